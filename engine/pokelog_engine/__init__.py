@@ -1,0 +1,1 @@
+"""Rules, dice, views and search. Pure: no log, clock or command line."""

@@ -1,0 +1,1 @@
+"""Teams: picks, their legality, the set library and the shipped teams."""

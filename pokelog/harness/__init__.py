@@ -1,0 +1,1 @@
+"""What stands between an arena and an agent: observations, facts, validation and fallback."""
