@@ -1,0 +1,1 @@
+"""Players and judges. `pokelog` finds them through entry points."""

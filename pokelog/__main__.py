@@ -1,0 +1,3 @@
+from pokelog.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Games on our own engine."""

@@ -1,0 +1,105 @@
+"""The `pokelog` command. It imports a subcommand only to run it, so that `--help` is instant."""
+
+import importlib
+import io
+import os
+import sys
+from typing import Any
+
+import click
+
+from pokelog import __version__
+from pokelog.errors import UserError, unknown
+from pokelog.text import printable
+
+# The command NAME is the click command NAME in the module pokelog.cli.NAME.
+COMMANDS = {
+    "record": "Play a tournament into the log.",
+    "score": "Score recorded games: win rate, Elo, regret and more.",
+    "replay": "List games, or step through one.",
+    "verify": "Replay games and check them against the log.",
+    "export": "Write games as JSON lines or Showdown replays.",
+    "team": "Check team files.",
+    "simulate": "Play scripted games, to compare the engine with Showdown.",
+}
+INTERRUPTED = 130
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name not in COMMANDS:
+            raise unknown("command", cmd_name, COMMANDS)
+        command: click.Command = getattr(
+            importlib.import_module(f"pokelog.cli.{cmd_name}"), cmd_name
+        )
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            result = super().invoke(ctx)
+            sys.stdout.flush()  # so that a failed write is reported here, not at exit
+            return result
+        except UserError as error:
+            message, code = f"Error: {error}", error.exit_code
+        except KeyboardInterrupt as interrupt:
+            message, code = f"Stopped. {interrupt}".strip(), INTERRUPTED
+        except OSError as error:
+            _drop_unwritten_output()
+            if isinstance(error, BrokenPipeError):  # as under `| head`
+                ctx.exit(0)
+            place = f"{error.filename}: " if error.filename else ""
+            message, code = f"Error: {place}{error.strerror or error}.", 1
+        click.echo(printable(message), err=True)
+        ctx.exit(code)
+
+
+def _drop_unwritten_output() -> None:
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _show_version(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
+    if not wanted:
+        return
+    from pokelog.log.events import FORMAT
+    from pokelog_engine.build import is_compiled
+    from pokelog_engine.editions import EDITIONS, current_pin
+
+    click.echo(f"pokelog {__version__}")
+    click.echo(f"engine: {'compiled' if is_compiled() else 'interpreted'}")
+    click.echo(f"pins: {', '.join(str(current_pin(edition)) for edition in EDITIONS)}")
+    click.echo(f"log format: {FORMAT}")
+    ctx.exit()
+
+
+@click.group("pokelog", cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_show_version,
+    help="Show the version, the engine's build and the pins.",
+)
+def main() -> None:
+    """A reproducible benchmark for how language models decide, played as Pokémon battles.
+
+    \b
+    To try it, with no key:
+      pokelog record
+      pokelog score --scorer regret
+      pokelog replay
+    """
+    # Windows pipes default to a legacy code page, which cannot hold most names.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")

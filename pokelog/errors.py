@@ -1,0 +1,49 @@
+"""Errors that reach the user as one message, naming the cause and the cure."""
+
+import difflib
+import traceback
+from collections.abc import Iterable
+from typing import ClassVar
+
+
+class UserError(Exception):
+    """The command line prints its message, with no traceback, and exits with its code."""
+
+    exit_code: ClassVar[int] = 1
+
+
+class Failure(UserError):
+    """A failed run or check: a full disk, damage, an illegal team."""
+
+
+class WrongCall(UserError):
+    """A mistake in the command: an unknown name, a missing file, a value out of range."""
+
+    exit_code = 2
+
+
+def nearest(name: str, known: Iterable[str], cutoff: float = 0.5) -> str | None:
+    by_lower_case = {candidate.lower(): candidate for candidate in known}
+    matches = difflib.get_close_matches(name.lower(), by_lower_case, n=1, cutoff=cutoff)
+    return by_lower_case[matches[0]] if matches else None
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    """A sentence to append, with its leading space, or "" when nothing is close."""
+    match = nearest(name, known)
+    return f" Did you mean '{match}'?" if match else ""
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> WrongCall:
+    names = sorted(known)
+    choices = f"Choose from: {', '.join(names)}." if names else "There are none."
+    return WrongCall(f"Unknown {what} '{name}'.{did_you_mean(name, names)} {choices}")
+
+
+def describe(error: BaseException) -> str:
+    """One line for an exception from a plugin's code: what it was, and where."""
+    if isinstance(error, UserError):
+        return str(error)
+    frames = traceback.extract_tb(error.__traceback__)
+    place = f" ({frames[-1].filename}, line {frames[-1].lineno})" if frames else ""
+    return f"{type(error).__name__}: {error}{place}"

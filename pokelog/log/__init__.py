@@ -1,0 +1,1 @@
+"""The append-only log: its events, writer, reader and replay."""

@@ -1,0 +1,103 @@
+"""The log's events. Fields and events are only ever added; `docs/log-format.md` has the rules."""
+
+from typing import Final, Literal
+
+import msgspec
+
+from pokelog.harness.agent import Choice, Setting
+from pokelog_engine.teams.picks import Team
+
+FORMAT: Final = 1
+
+Pairing = Literal["mirror", "duplicate"]
+
+
+class Event(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="type"):
+    """A subclass gives its own `tag`, and `frozen=True, kw_only=True`."""
+
+
+class Header(Event, frozen=True, kw_only=True, tag="header"):
+    """The first event of a file."""
+
+    format: int
+    writer: str  # the program and its version
+
+
+class Footer(Event, frozen=True, kw_only=True, tag="footer"):
+    """The last event of a file whose writer closed it."""
+
+    games: int  # how many were started in it
+
+
+class GameEvent(Event, frozen=True, kw_only=True):
+    """An event of one game. The events of several games may be interleaved."""
+
+    game: int = 0  # counts a file's games from 1; the writer fills it in
+
+
+class Player(msgspec.Struct, frozen=True, omit_defaults=True):
+    """An agent as it was seated."""
+
+    label: str
+    id: str
+    kind: str
+    version: int
+    settings: dict[str, Setting] = {}
+
+
+class GameStarted(GameEvent, frozen=True, kw_only=True, tag="game_started"):
+    """Opens a game. A resumed game repeats it unchanged, with all its events, in a new file."""
+
+    slot: str
+    pair: str  # shared with the seat-swapped game; "" for a game that stands alone
+    started: float  # Unix time; with the slot it names one playing
+    arena: str  # "engine"
+    format: str  # the edition
+    pin: str  # results under different pins are never pooled
+    players: tuple[Player, Player]
+    pairing: str = ""
+    team_names: tuple[str, str] = ("", "")
+
+
+class Setup(GameEvent, frozen=True, kw_only=True, tag="setup"):
+    """What our engine needs to replay the game."""
+
+    seed: int
+    teams: tuple[Team, Team]
+    told: Literal["hidden", "mirror", "open"]  # what each player knew of the other's team
+    checksum: int  # of the state once the leads are out
+
+
+class Step(msgspec.Struct, frozen=True):
+    """Both seats' choices, and the state they led to when someone next had to choose."""
+
+    choices: tuple[Choice | None, Choice | None]  # null for a seat that waited
+    checksum: int
+
+    @property
+    def actions(self) -> tuple[str | None, str | None]:
+        first, second = self.choices
+        return (first.action if first else None, second.action if second else None)
+
+
+class Steps(GameEvent, frozen=True, kw_only=True, tag="steps"):
+    """The game's next steps: one at a time for a model, all at once for baselines."""
+
+    steps: tuple[Step, ...]
+
+
+class GameEnded(GameEvent, frozen=True, kw_only=True, tag="game_ended"):
+    """Closes a game."""
+
+    winner: Literal[0, 1] | None  # the seat; null for a draw
+    turns: int
+    digest: str
+    events: int = 0  # how many of the game's events came before; the writer fills it in
+
+
+# Registered once, here: the reader, `export` and the schemas all follow this tuple.
+EVENTS: Final[tuple[type[Event], ...]] = (Header, Footer, GameStarted, Setup, Steps, GameEnded)
+
+
+def tag_of(kind: type[Event]) -> str:
+    return str(kind.__struct_config__.tag)

@@ -1,0 +1,26 @@
+"""Text from users and models stays text, wherever it is shown."""
+
+import re
+
+# Control codes other than tab and newline, direction overrides, and lone surrogates.
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """The text with anything that could command a terminal written as an escape."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def one_line(text: str) -> str:
+    return printable(text).replace("\n", "\\n").replace("\t", " ")
+
+
+def spreadsheet_cell(text: str) -> str:
+    """The text, quoted if a spreadsheet would take it for a formula."""
+    line = one_line(text)
+    return "'" + line if line.lstrip().startswith(("=", "+", "-", "@")) else line
+
+
+def counted(number: int, noun: str) -> str:
+    """`counted(1, "game")` is "1 game" and `counted(1200, "game")` is "1,200 games"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,1 @@
+"""Scorers, one to a module. `pokelog` finds them through entry points."""
