@@ -1,6 +1,9 @@
 """Text from users and models stays text, wherever it is shown."""
 
+import os
 import re
+import shlex
+import subprocess
 
 # Control codes other than tab and newline, direction overrides, and lone surrogates.
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -24,3 +27,9 @@ def spreadsheet_cell(text: str) -> str:
 def counted(number: int, noun: str) -> str:
     """`counted(1, "game")` is "1 game" and `counted(1200, "game")` is "1,200 games"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def command_line(*arguments: object) -> str:
+    """A pokelog command that can be pasted into this system's shell."""
+    words = ["pokelog", *map(str, arguments)]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

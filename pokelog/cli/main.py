@@ -10,6 +10,7 @@ import click
 
 from pokelog import __version__
 from pokelog.errors import UserError, unknown
+from pokelog.harness.redaction import scrub
 from pokelog.text import printable
 
 # The command NAME is the click command NAME in the module pokelog.cli.NAME.
@@ -56,7 +57,7 @@ class LazyGroup(click.Group):
                 ctx.exit(0)
             place = f"{error.filename}: " if error.filename else ""
             message, code = f"Error: {place}{error.strerror or error}.", 1
-        click.echo(printable(message), err=True)
+        click.echo(printable(scrub(message)), err=True)
         ctx.exit(code)
 
 

@@ -1,6 +1,6 @@
 """The log's events. Fields and events are only ever added; `docs/log-format.md` has the rules."""
 
-from typing import Final, Literal
+from typing import Annotated, Final, Literal
 
 import msgspec
 
@@ -9,7 +9,8 @@ from pokelog_engine.teams.picks import Team
 
 FORMAT: Final = 1
 
-Pairing = Literal["mirror", "duplicate"]
+Hash = Annotated[str, msgspec.Meta(pattern="^[0-9a-f]{16}$")]
+Told = Literal["hidden", "mirror", "open"]  # what each player knows of the other's team
 
 
 class Event(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="type"):
@@ -48,8 +49,8 @@ class Player(msgspec.Struct, frozen=True, omit_defaults=True):
 class GameStarted(GameEvent, frozen=True, kw_only=True, tag="game_started"):
     """Opens a game. A resumed game repeats it unchanged, with all its events, in a new file."""
 
-    slot: str
-    pair: str  # shared with the seat-swapped game; "" for a game that stands alone
+    slot: Hash
+    pair: Hash | None  # shared with the seat-swapped game; null for a game that stands alone
     started: float  # Unix time; with the slot it names one playing
     arena: str  # "engine"
     format: str  # the edition
@@ -64,7 +65,7 @@ class Setup(GameEvent, frozen=True, kw_only=True, tag="setup"):
 
     seed: int
     teams: tuple[Team, Team]
-    told: Literal["hidden", "mirror", "open"]  # what each player knew of the other's team
+    told: Told
     checksum: int  # of the state once the leads are out
 
 
@@ -91,7 +92,7 @@ class GameEnded(GameEvent, frozen=True, kw_only=True, tag="game_ended"):
 
     winner: Literal[0, 1] | None  # the seat; null for a draw
     turns: int
-    digest: str
+    digest: Hash
     events: int = 0  # how many of the game's events came before; the writer fills it in
 
 

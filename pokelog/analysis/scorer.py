@@ -1,0 +1,103 @@
+"""The interface of a scorer, and what it reads and returns."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Literal, Self
+
+import attrs
+
+from pokelog.analysis.judge import Judgement
+from pokelog.harness.agent import Choice
+from pokelog.log.archive import Scope
+from pokelog.log.reader import GameRecord
+
+Needs = Literal["results", "decisions", "judgements"]
+Row = dict[str, Any]  # values are text, numbers, booleans or None
+
+
+@attrs.frozen
+class Decision:
+    step: int
+    seat: int
+    choice: Choice
+
+
+@attrs.frozen
+class JudgedDecision(Decision):
+    turn: int
+    judgement: Judgement
+
+    @property
+    def regret(self) -> float:
+        return self.judgement.regret(self.choice.action)
+
+
+@attrs.define
+class ScoredGame:
+    """One game, as a scorer gets it. `record` has its result and its events."""
+
+    record: GameRecord
+    agents: tuple[str, str]  # by seat: names that no two agent ids share
+    _decisions: list[Decision] | None = None
+    _judged: list[JudgedDecision] | None = None
+
+    @property
+    def decisions(self) -> list[Decision]:
+        """Every choice of both seats, forced ones too."""
+        if self._decisions is None:
+            raise AttributeError('a scorer that reads decisions must set needs = "decisions"')
+        return self._decisions
+
+    @property
+    def judged(self) -> list[JudgedDecision]:
+        """Every unforced choice of both seats, fallbacks too."""
+        if self._judged is None:
+            raise AttributeError('a scorer that reads judgements must set needs = "judgements"')
+        return self._judged
+
+
+@attrs.frozen
+class Column:
+    """How a table for people shows one key of the rows. JSON and CSV always have every key."""
+
+    key: str
+    heading: str
+    format: str = ""  # a format spec such as ".1%"
+    until: str = ""  # another key, to show the two as an interval
+
+
+@attrs.frozen
+class Table:
+    rows: list[Row]
+    title: str = ""
+    columns: tuple[Column, ...] = ()  # by default, every key
+
+
+@attrs.frozen
+class Report(Table):
+    notes: Sequence[str] = ()  # what a reader must know to read the table rightly
+    warnings: Sequence[str] = ()
+    tables: Mapping[str, Table] = attrs.Factory(dict)  # further ones, by their key in JSON
+
+
+class Scorer(ABC):
+    """A running tally of games that share one pin.
+
+    Each batch of games is added to a new instance, maybe in another process, and the instances are
+    then merged in order. So an instance must pickle, and should keep counts rather than games.
+    Its constructor's annotated keyword arguments are its command-line options.
+    """
+
+    needs: ClassVar[Needs] = "results"  # each kind includes those before it
+    scope: ClassVar[Scope] = "pairs"
+
+    @abstractmethod
+    def add(self, pair: Sequence[ScoredGame]) -> None:
+        """Counts the games that share a seed and two agents. They are one sample, not several."""
+
+    @abstractmethod
+    def merge(self, other: Self) -> None:
+        """Takes in another instance's tally."""
+
+    @abstractmethod
+    def report(self) -> Report: ...

@@ -1,0 +1,109 @@
+"""Plays one game, as a stream of log events."""
+
+import time
+from collections.abc import Callable, Iterator
+
+import msgspec
+
+from pokelog.arenas.engine.observe import observe
+from pokelog.arenas.engine.schedule import Fixture
+from pokelog.errors import Failure, UserError, describe
+from pokelog.harness.agent import Choice, Context
+from pokelog.hashing import derive_seed
+from pokelog.log.events import GameEnded, GameEvent, GameStarted, Setup, Step, Steps
+from pokelog.log.identity import digest_of
+from pokelog.log.replay import ARENA
+from pokelog_engine.editions import current_pin
+from pokelog_engine.game import Game
+
+# Builds a decision's context from its step index, its seat and its seed.
+ContextMaker = Callable[[int, int, int], Context]
+
+
+def plain_context(step: int, seat: int, seed: int) -> Context:
+    return Context(seed=seed)
+
+
+class Match:
+    """A fixture in play: `opening()`, then all of `play()`, then `ending()`."""
+
+    def __init__(self, fixture: Fixture, make_context: ContextMaker = plain_context) -> None:
+        self.fixture = fixture
+        self.make_context = make_context
+        self.game = Game(
+            fixture.edition, fixture.teams, fixture.seed, open_teams=fixture.told != "hidden"
+        )
+        self.steps: list[Step] = []
+
+    def opening(self) -> tuple[GameStarted, Setup]:
+        fixture = self.fixture
+        first, second = fixture.entrants
+        started = GameStarted(
+            slot=fixture.slot,
+            pair=fixture.pair,
+            started=time.time(),
+            arena=ARENA,
+            format=fixture.edition,
+            pin=str(current_pin(fixture.edition)),
+            players=(first.player, second.player),
+            pairing=fixture.pairing,
+            team_names=(fixture.teams[0].name, fixture.teams[1].name),
+        )
+        setup = Setup(
+            seed=fixture.seed, teams=fixture.teams, told=fixture.told, checksum=self.game.checksum()
+        )
+        return started, setup
+
+    def play(self) -> Iterator[Step]:
+        while not self.game.over:
+            yield self.advance((self._choose(0), self._choose(1)))
+
+    def advance(self, choices: tuple[Choice | None, Choice | None]) -> Step:
+        first, second = choices
+        self.game.step((first.action if first else None, second.action if second else None))
+        self.steps.append(Step(choices, self.game.checksum()))
+        return self.steps[-1]
+
+    def ending(self) -> GameEnded:
+        winner = self.game.winner
+        return GameEnded(
+            winner=None if winner is None else 1 if winner else 0,
+            turns=self.game.turn,
+            digest=digest_of(self.fixture.slot, self.steps),
+        )
+
+    def _choose(self, seat: int) -> Choice | None:
+        legal = self.game.legal(seat)
+        if len(legal) < 2:
+            return Choice(legal[0], by="forced") if legal else None
+        entrant = self.fixture.entrants[seat]
+        step = len(self.steps)
+        seed = derive_seed("decision", self.fixture.slot, step, seat)
+        observation = observe(self.game, seat, self.fixture.told)
+        try:
+            answer = entrant.agent.choose(observation, self.make_context(step, seat, seed))
+            choice = _checked(answer)
+        except UserError:
+            raise
+        except Exception as error:
+            raise Failure(
+                f"The agent {entrant.player.label} failed in turn {self.game.turn}: "
+                f"{describe(error)}. Games already saved are safe."
+            ) from error
+        if choice.action in legal:
+            return choice
+        return Choice(legal[seed % len(legal)], by="fallback", reason="illegal")
+
+
+def _checked(answer: object) -> Choice:
+    """A plugin's answer, with the types that a reader of the log will insist on."""
+    if not isinstance(answer, Choice):
+        raise TypeError(f"choose() must return a Choice, not {type(answer).__name__}")
+    if answer.by == "forced":
+        raise ValueError("only the arena marks a choice as forced")
+    return msgspec.convert(msgspec.to_builtins(answer, enc_hook=float), Choice)
+
+
+def play_whole(fixture: Fixture) -> list[GameEvent]:
+    match = Match(fixture)
+    return [*match.opening(), Steps(steps=tuple(match.play())), match.ending()]

@@ -1,0 +1,112 @@
+"""Which games a tournament holds. A game's slot never depends on what else is scheduled."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+import attrs
+
+from pokelog.arenas.engine.entrants import Entrant, enter
+from pokelog.errors import WrongCall
+from pokelog.hashing import derive_seed
+from pokelog.log.events import Told
+from pokelog.log.identity import pair_of, slot_of, teams_hash
+from pokelog_engine.editions import current_pin
+from pokelog_engine.teams.library import random_team
+from pokelog_engine.teams.picks import Team
+
+Pairing = Literal["mirror", "duplicate"]
+
+
+@attrs.frozen
+class Fixture:
+    """One game to be played."""
+
+    edition: str
+    pairing: str
+    told: Told
+    teams: tuple[Team, Team]
+    seed: int
+    entrants: tuple[Entrant, Entrant]
+    slot: str
+    pair: str
+
+
+def matchups(agents: Sequence[str], against: Sequence[str]) -> list[tuple[Entrant, Entrant]]:
+    """A round robin of the agents, or each of them against those opponents only."""
+    entrants = enter([*agents, *against])
+    ours, theirs = entrants[: len(agents)], entrants[len(agents) :]
+    meetings = itertools.product(ours, theirs) if theirs else itertools.combinations(ours, 2)
+    distinct: dict[frozenset[str], tuple[Entrant, Entrant]] = {}
+    for first, second in meetings:
+        if first is not second:
+            distinct.setdefault(frozenset((first.player.id, second.player.id)), (first, second))
+    if not distinct:
+        label = entrants[0].player.label
+        raise WrongCall(
+            f"{label} has no opponent. Name a second agent, or add --against AGENT. "
+            f"To have it play itself, label the copy: {label},name=copy."
+        )
+    return list(distinct.values())
+
+
+@attrs.frozen
+class Tournament:
+    matchups: Sequence[tuple[Entrant, Entrant]]
+    pairs: int  # for each matchup
+    seed: int
+    edition: str
+    pairing: Pairing
+    teams: Sequence[Team] | None = attrs.field()  # None draws them from the set library
+
+    @teams.validator
+    def _check_teams(self, _: object, teams: Sequence[Team] | None) -> None:
+        if teams is not None and self.pairing == "duplicate" and len(teams) < 2:
+            raise WrongCall(
+                "Duplicate pairing gives the seats different teams, so it needs at least two. "
+                "Add a team, or use --pairing mirror."
+            )
+
+    @property
+    def games(self) -> int:
+        return 2 * self.pairs * len(self.matchups)
+
+    def fixtures(self) -> Iterator[tuple[Fixture, Fixture]]:
+        """Pairs, round by round, so that a run stopped early has treated all matchups alike.
+
+        Every matchup gets the same seeds and teams.
+        """
+        pin = str(current_pin(self.edition))
+        told: Told = "mirror" if self.pairing == "mirror" else "hidden"
+        for round_ in range(self.pairs):
+            seed = derive_seed("game", self.seed, round_)
+            teams = self._teams(round_, seed)
+            setting = (pin, self.pairing, teams_hash(teams), seed)
+            for first, second in self.matchups:
+                pair = pair_of(*setting, (first.player.id, second.player.id))
+                one, swapped = (
+                    Fixture(
+                        self.edition,
+                        self.pairing,
+                        told,
+                        teams,
+                        seed,
+                        seated,
+                        slot_of(*setting, [entrant.player.id for entrant in seated]),
+                        pair,
+                    )
+                    for seated in ((first, second), (second, first))
+                )
+                yield one, swapped
+
+    def _teams(self, round_: int, seed: int) -> tuple[Team, Team]:
+        if self.teams is None:
+            first = random_team(self.edition, derive_seed("team", seed, 0))
+            if self.pairing == "mirror":
+                return first, first
+            return first, random_team(self.edition, derive_seed("team", seed, 1))
+        count = len(self.teams)
+        lap, place = divmod(self.seed + round_, count)
+        # Each lap moves the second seat one team further on, until every two teams have met.
+        offset = 0 if self.pairing == "mirror" else 1 + lap % (count - 1)
+        return self.teams[place], self.teams[(place + offset) % count]

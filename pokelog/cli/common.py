@@ -1,0 +1,92 @@
+"""What the commands share: the path argument, --jobs, messages and the progress bar."""
+
+import contextlib
+import time
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Final
+
+import click
+import rich.progress
+from rich.console import Console
+
+from pokelog.errors import Failure
+from pokelog.log.archive import Archive
+from pokelog.parallel import available_cores
+from pokelog.text import one_line
+from pokelog_engine.build import is_compiled
+
+RUNS: Final = Path("logs/runs")
+_SECONDS_BETWEEN_LINES: Final = 10
+
+paths_argument = click.argument("paths", metavar="[PATH]...", nargs=-1, type=Path)
+jobs_option = click.option(
+    "--jobs",
+    "-j",
+    type=click.IntRange(min=1, max=1024),
+    metavar="N",
+    default=available_cores,
+    show_default="every core",
+    help="How many processes to use.",
+)
+
+
+def note(message: str) -> None:
+    click.echo(one_line(message), err=True)
+
+
+def warn(message: str) -> None:
+    click.echo(f"{click.style('Warning:', fg='yellow')} {one_line(message)}", err=True)
+
+
+def note_if_interpreted() -> None:
+    if not is_compiled():
+        note(
+            "The engine is running interpreted: the same results, more slowly. "
+            "To compile it, reinstall pokelog with a C compiler present, and without -e."
+        )
+
+
+def open_archive(paths: Sequence[Path], jobs: int = 1) -> Archive:
+    """The archive at these paths, with a warning for each bad file. It must hold a game."""
+    archive = Archive(paths or [RUNS], jobs)
+    for problem in archive.problems:
+        warn(str(problem))
+    if not len(archive.rows):
+        raise no_games(paths)
+    return archive
+
+
+def no_games(paths: Sequence[Path]) -> Failure:
+    places = ", ".join(map(str, paths or [RUNS]))
+    return Failure(f"There are no games in {places}. `pokelog record` plays some.")
+
+
+@contextlib.contextmanager
+def progress(verb: str, total: int) -> Iterator[Callable[[int], None]]:
+    """Counts games on standard error: a bar on a terminal, else a line now and then."""
+    console = Console(stderr=True)
+    if console.is_terminal:
+        with rich.progress.Progress(
+            verb,
+            rich.progress.BarColumn(),
+            rich.progress.MofNCompleteColumn(),
+            "games",
+            rich.progress.TimeRemainingColumn(),
+            console=console,
+            transient=True,
+            redirect_stdout=False,
+        ) as bar:
+            task = bar.add_task("", total=total)
+            yield lambda games: bar.advance(task, games)
+        return
+    done, last_line = 0, time.monotonic()
+
+    def advance(games: int) -> None:
+        nonlocal done, last_line
+        done += games
+        if time.monotonic() - last_line >= _SECONDS_BETWEEN_LINES:
+            last_line = time.monotonic()
+            note(f"{verb} {done:,} of {total:,} games")
+
+    yield advance

@@ -1,0 +1,82 @@
+"""Plays a recorded game again on the engine, proving each step against the log."""
+
+from collections.abc import Iterator
+from typing import Final
+
+from pokelog.log.events import Setup, Step
+from pokelog.log.identity import digest_of, slot_of, teams_hash
+from pokelog.log.reader import BadGame, GameRecord
+from pokelog_engine.editions import EDITIONS, current_pin
+from pokelog_engine.game import Game
+
+ARENA: Final = "engine"
+
+
+def why_not_replayable(record: GameRecord) -> str:
+    """A phrase that follows "the game was", or "" when this engine can replay it."""
+    start = record.start
+    if start.arena != ARENA:
+        return "not played on pokelog's engine"
+    if start.format not in EDITIONS or start.pin != str(current_pin(start.format)):
+        return f"played under the pin {start.pin}, which this version of pokelog does not have"
+    return ""
+
+
+class Replay:
+    """Iterating gives each step with its index, while `game` stands just before that step."""
+
+    def __init__(self, record: GameRecord, *, narrate: bool = True) -> None:
+        if reason := why_not_replayable(record):
+            raise BadGame(f"Game {record.id} was {reason}, so it cannot be replayed.")
+        self.record = record
+        self.steps = record.steps()
+        setups = record.events(Setup)
+        self._require(len(setups) == 1, "its teams and seed are missing")
+        self.setup = setup = setups[0]
+        try:
+            self.game = Game(
+                record.start.format,
+                setup.teams,
+                setup.seed,
+                open_teams=setup.told != "hidden",
+                narrate=narrate,
+            )
+        except ValueError as error:
+            raise self._mismatch(str(error)) from error
+        self._require(self.game.checksum() == setup.checksum, "the opening state differs")
+
+    def __iter__(self) -> Iterator[tuple[int, Step]]:
+        game = self.game
+        for index, step in enumerate(self.steps):
+            if game.over:
+                raise self._mismatch("it goes on after its end")
+            yield index, step
+            try:
+                game.step(step.actions)
+            except ValueError as error:
+                raise self._mismatch(f"in turn {game.turn}, {error}") from error
+            if game.checksum() != step.checksum:
+                raise self._mismatch(f"the state differs after step {index}, near turn {game.turn}")
+        self._check_ending()
+
+    def finish(self) -> Game:
+        for _ in self:
+            pass
+        return self.game
+
+    def _check_ending(self) -> None:
+        start, end, game, setup = self.record.start, self.record.end, self.game, self.setup
+        agent_ids = [player.id for player in start.players]
+        slot = slot_of(start.pin, start.pairing, teams_hash(setup.teams), setup.seed, agent_ids)
+        self._require(slot == start.slot, "its slot does not fit its set-up")
+        if end is not None:
+            result = (game.over, game.winner, game.turn)
+            self._require(result == (True, end.winner, end.turns), "its result differs")
+            self._require(digest_of(slot, self.steps) == end.digest, "its digest differs")
+
+    def _require(self, holds: bool, otherwise: str) -> None:
+        if not holds:
+            raise self._mismatch(otherwise)
+
+    def _mismatch(self, how: str) -> BadGame:
+        return BadGame(f"Game {self.record.id} does not replay as recorded: {how}.")
