@@ -38,7 +38,8 @@ Kind = Literal[
     "ev_total",
     "iv_range",
     "edition_limit",
-    "unreadable",  # found by a reader of team files, never by check_team
+    "unreadable",  # this and the next are found by readers of text, never by check_team
+    "no_team",
 ]
 Field = Literal["team", "species", "moves", "ability", "gender", "item", "nature", "evs", "ivs"]
 
@@ -91,8 +92,11 @@ def require_legal(team: Team, edition: str) -> None:
         raise IllegalTeam(team, edition, problems)
 
 
-def check_team(team: Team, edition: str) -> list[Problem]:
-    """Every problem of the team: its size first, then pick by pick. Empty when it is legal."""
+def check_team(team: Team, edition: str, *, suggestions: int = 100) -> list[Problem]:
+    """Every problem of the team: its size first, then pick by pick. Empty when it is legal.
+
+    Finding near names is slow, so only the first `suggestions` problems get one.
+    """
     rules = EDITIONS[edition]
     problems = []
     if len(team.picks) != TEAM_SIZE:
@@ -112,11 +116,12 @@ def check_team(team: Team, edition: str) -> list[Problem]:
         if rules.items:
             items.add(pick.item)
         problems += [msgspec.structs.replace(problem, pick=index) for problem in found]
+    problems[:suggestions] = [_with_suggestion(problem, team) for problem in problems[:suggestions]]
     return problems
 
 
 def check_pick(pick: Pick, edition: str) -> list[Problem]:
-    """The problems that a pick has whatever its teammates are."""
+    """The problems that a pick has whatever its teammates are, without suggestions."""
     rules = EDITIONS[edition]
     return [
         *_check_species(pick),
@@ -136,20 +141,35 @@ def _name(field: Field, key: str) -> str:
     return _NAMES[field].get(key) or quoted(key)
 
 
+def _with_suggestion(problem: Problem, team: Team) -> Problem:
+    if problem.pick is None:
+        return problem
+    pick, field = team.picks[problem.pick], problem.field
+    own: tuple[str, ...] = ()
+    if species := DEX.species.get(pick.species):
+        own = {"moves": species.moves, "ability": species.abilities}.get(field, ())
+    if problem.kind == "unlearnable_move" or problem.kind.startswith("unknown_"):
+        text = getattr(pick, field) if problem.move is None else pick.moves[problem.move]
+        key = to_id(text[:_LONGEST_QUOTE])
+        suggestion = _nearest(field, key, own)
+        if suggestion is None and problem.kind != "unlearnable_move":
+            suggestion = _nearest(field, key, ())
+        return msgspec.structs.replace(problem, suggestion=suggestion)
+    return problem
+
+
 @lru_cache(maxsize=4096)
-def _nearest(field: Field, key: str, among: tuple[str, ...] = ()) -> str | None:
+def _nearest(field: Field, key: str, among: tuple[str, ...]) -> str | None:
     names = _NAMES[field]
     matches = get_close_matches(key, among or names, n=1, cutoff=0.75)
     return names[matches[0]] if matches else None
 
 
-def _unknown(kind: Kind, field: Field, text: str, among: tuple[str, ...] = ()) -> Problem:
-    key = to_id(text)[:_LONGEST_QUOTE]
-    if key in _NAMES[field]:
-        return Problem(kind, field, f"Write {quoted(text)} as its id, {key!r}.")
+def _unknown(kind: Kind, field: Field, text: str) -> Problem:
+    if to_id(text) in _NAMES[field]:
+        return Problem(kind, field, f"{quoted(text)} must be written as an id: {to_id(text)!r}.")
     message = f"The pool has no {kind.removeprefix('unknown_')} called {quoted(text)}."
-    suggestion = _nearest(field, key, among) or _nearest(field, key)
-    return Problem(kind, field, message, suggestion=suggestion)
+    return Problem(kind, field, message)
 
 
 def _check_species(pick: Pick) -> Iterator[Problem]:
@@ -184,7 +204,7 @@ def _check_ability(pick: Pick) -> Iterator[Problem]:
         message = f"{DEX.banned_abilities[key]} is banned in every edition ({_BAN_REASONS[key]})."
         yield Problem("banned_ability", "ability", message)
     elif pick.ability not in DEX.abilities:
-        yield _unknown("unknown_ability", "ability", pick.ability, own)
+        yield _unknown("unknown_ability", "ability", pick.ability)
     elif species:
         choices = " or ".join(DEX.abilities[ability] for ability in own)
         message = f"{species.name} cannot have {DEX.abilities[key]}, only {choices}."
@@ -256,9 +276,8 @@ def _move_problem(pick: Pick, move: str) -> Problem | None:
         message = f"{quoted(move)} is banned in every edition ({reason})."
         return Problem("banned_move", "moves", message)
     if move not in DEX.moves:
-        return _unknown("unknown_move", "moves", move, learnset)
+        return _unknown("unknown_move", "moves", move)
     if species is None:
         return None
     message = f"{species.name} cannot learn {DEX.moves[move].name}."
-    suggestion = _nearest("moves", move, learnset)
-    return Problem("unlearnable_move", "moves", message, suggestion=suggestion)
+    return Problem("unlearnable_move", "moves", message)

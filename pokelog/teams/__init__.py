@@ -1,0 +1,1 @@
+"""Team files: reading them in every form that people keep, checking them and writing them."""

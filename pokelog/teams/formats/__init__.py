@@ -1,0 +1,1 @@
+"""One reader for each way of writing teams down. Each fills drafts and judges nothing."""
