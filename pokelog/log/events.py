@@ -5,6 +5,8 @@ from typing import Annotated, Final, Literal
 import msgspec
 
 from pokelog.harness.agent import Choice, Setting
+from pokelog.harness.calls import Outcome
+from pokelog.log.packing import Packed
 from pokelog_engine.teams.picks import Team
 
 FORMAT: Final = 1
@@ -87,6 +89,16 @@ class Steps(GameEvent, frozen=True, kw_only=True, tag="steps"):
     steps: tuple[Step, ...]
 
 
+class Attempted(GameEvent, frozen=True, kw_only=True, tag="attempt"):
+    """One request to a model. It is on the disk before the game acts on the reply."""
+
+    step: int  # the index, from 0, of the step that it helped to choose
+    seat: int
+    outcome: Outcome
+    request: Packed  # the HTTP body as sent, packed against the game's earlier text
+    reply: Packed  # the HTTP body as received
+
+
 class GameEnded(GameEvent, frozen=True, kw_only=True, tag="game_ended"):
     """Closes a game."""
 
@@ -97,7 +109,15 @@ class GameEnded(GameEvent, frozen=True, kw_only=True, tag="game_ended"):
 
 
 # Registered once, here: the reader, `export` and the schemas all follow this tuple.
-EVENTS: Final[tuple[type[Event], ...]] = (Header, Footer, GameStarted, Setup, Steps, GameEnded)
+EVENTS: Final[tuple[type[Event], ...]] = (
+    Header,
+    Footer,
+    GameStarted,
+    Setup,
+    Steps,
+    Attempted,
+    GameEnded,
+)
 
 
 def tag_of(kind: type[Event]) -> str:

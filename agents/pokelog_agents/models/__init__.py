@@ -1,0 +1,1 @@
+"""Language models as players, and the providers that serve them."""

@@ -1,0 +1,51 @@
+"""Settings and keys from the environment, or else from `.env` in the current folder."""
+
+import codecs
+import io
+import os
+from pathlib import Path
+
+from pokelog.errors import WrongCall
+from pokelog.harness.redaction import keep_secret
+
+_FILE = Path(".env")
+_LARGEST_FILE = 1_000_000
+
+
+def setting(name: str, default: str = "") -> str:
+    """An empty value counts as not set."""
+    return os.environ.get(name, "").strip() or (_from_file().get(name) or "").strip() or default
+
+
+def secret(name: str, default: str = "") -> str:
+    """A setting that must never be shown or logged."""
+    value = setting(name, default)
+    keep_secret(value)
+    return value
+
+
+def _from_file() -> dict[str, str | None]:
+    # A virtual environment is often a folder of this name.
+    if not _FILE.is_file():
+        return {}
+    from dotenv import dotenv_values
+
+    try:
+        if _FILE.stat().st_size > _LARGEST_FILE:
+            raise WrongCall(f"{_FILE} is over 1 MB. It should hold only NAME=VALUE lines.")
+        data = _FILE.read_bytes()
+    except OSError as error:
+        raise WrongCall(f"Cannot read {_FILE}: {error.strerror}.") from error
+    return dotenv_values(stream=io.StringIO(decode_text(data)), interpolate=False)
+
+
+def decode_text(data: bytes) -> str:
+    """A text file as any common editor saves it, with plain line endings."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16", errors="replace")
+    else:
+        try:
+            text = data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = data.decode("cp1252", errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -1,0 +1,1 @@
+"""Turns an observation into the text that a model reads."""

@@ -1,0 +1,54 @@
+"""Stores the text that repeats within a game once.
+
+Text is cut into pieces. A packed text is a list: a string is a new piece, which takes the game's
+next number from 0, and `[first, count]` repeats that many pieces, starting at number `first`.
+"""
+
+import re
+
+Packed = tuple[str | tuple[int, int], ...]
+
+# Where JSON bodies tend to start repeating: after an escaped newline, a clause or a field.
+_BOUNDARY = re.compile(r'(?<=\\n)|(?<=; )|(?<=,)(?= ?")')
+_MOST_PIECES = 5000  # in one text; the rest stays whole
+_LONGEST_TEXT = 16_000_000
+
+
+class Packer:
+    def __init__(self) -> None:
+        self._numbers: dict[str, int] = {}
+
+    def pack(self, text: str) -> Packed:
+        packed: list[str | tuple[int, int]] = []
+        for piece in filter(None, _BOUNDARY.split(text, _MOST_PIECES)):
+            number = self._numbers.get(piece)
+            if number is None:
+                self._numbers[piece] = len(self._numbers)
+                packed.append(piece)
+            elif packed and isinstance(run := packed[-1], tuple) and run[0] + run[1] == number:
+                packed[-1] = (run[0], run[1] + 1)
+            else:
+                packed.append((number, 1))
+        return tuple(packed)
+
+
+class Unpacker:
+    """Give it a game's packed texts in the order in which they were packed."""
+
+    def __init__(self) -> None:
+        self._pieces: list[str] = []
+
+    def unpack(self, packed: Packed) -> str:
+        parts, length = [], 0
+        for item in packed:
+            if isinstance(item, str):
+                self._pieces.append(item)
+                parts.append(item)
+            elif 0 <= item[0] < item[0] + item[1] <= len(self._pieces):
+                parts.append("".join(self._pieces[item[0] : item[0] + item[1]]))
+            else:
+                raise ValueError("a packed text refers to a piece that was never stored")
+            length += len(parts[-1])
+            if length > _LONGEST_TEXT:
+                raise ValueError(f"a packed text is longer than {_LONGEST_TEXT:,} characters")
+        return "".join(parts)
