@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 import msgspec
 
-from pokelog.errors import unknown
+from pokelog.errors import WrongCall, unknown
 from pokelog.teams.checking import CheckedTeam
 from pokelog.teams.files import check_path
 from pokelog.teams.writer import export_teams
@@ -79,7 +79,7 @@ def show(name: str | None, edition: str, form: str) -> None:
     shipped = shipped_teams(edition)
     teams = [each for each in shipped if name is None or to_id(name) == to_id(each.name)]
     if not teams:
-        raise unknown(f"{edition} team", name or "", (each.name for each in shipped))
+        raise _no_such_team(name or "", edition)
     if form == "json":
         click.echo(msgspec.json.format(msgspec.json.encode({"teams": teams}).decode()))
     elif form == "list":
@@ -88,6 +88,13 @@ def show(name: str | None, edition: str, form: str) -> None:
             click.echo(f"{each.name}: {_roster(each)}\n  {plans[each.name]}")
     else:
         click.echo(export_teams(teams), nl=False)
+
+
+def _no_such_team(name: str, edition: str) -> WrongCall:
+    for other in EDITIONS:
+        if to_id(name) in map(to_id, game_plans(other)):
+            return WrongCall(f"No {edition} team is called '{name}'. Try --edition {other}.")
+    return unknown(f"{edition} team", name, game_plans(edition))
 
 
 def _roster(team: Team) -> str:

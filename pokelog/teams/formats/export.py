@@ -13,6 +13,7 @@ from pokelog_engine.dex import DEX, to_id
 from pokelog_engine.teams.legality import TEAM_SIZE, Field, quoted
 
 _LONGEST_LINE: Final = 300
+_MOST_ENTRIES: Final = 5000  # picks and stray lines in one team, so that a wrong file fails fast
 _LABELS: Final = ("Ability", "Item", "Nature", "Gender", "EVs", "IVs")
 _FIELDS: Final[dict[str, Field]] = {
     "ability": "ability",
@@ -45,6 +46,9 @@ def read_export(text: str) -> list[TeamDraft]:
     reader = _Reader()
     for number, line in enumerate(text.split("\n"), start=1):
         reader.read(line.strip(), number)
+        if (team := reader.team) and len(team.picks) + len(team.findings) > _MOST_ENTRIES:
+            team.unreadable(number, "Stopped here: this is far too long to be one team.")
+            break
     for team in reader.teams:
         _drop_stray_lines(team)
     return reader.teams
