@@ -74,9 +74,10 @@ class Turn:
 
 
 class History:
-    def __init__(self, lines: Sequence[str], seat: int) -> None:
+    def __init__(self, lines: Sequence[str], seat: int, owners: Sequence[str] = ()) -> None:
+        """`owners` names the seats for a spectator; a player reads "your" and "foe"."""
         self._lines = lines
-        self._seat = seat
+        self._owners = owners or (("your", "foe"), ("foe", "your"))[seat]
         self._turns = [(0, 0)]  # each turn's number and first line
         self._species: dict[tuple[int, str], str] = {}  # by seat and nickname
         self._since: dict[tuple[int | None, str, str], int] = {}
@@ -127,8 +128,7 @@ class History:
     def _word(self, argument: str) -> str:
         if place := _PLACE.fullmatch(argument):
             seat = int(place[1]) - 1
-            owner = "your" if seat == self._seat else "foe"
-            return f"{owner} {self._species.get((seat, place[2]), 'side')}"
+            return f"{self._owners[seat]} {self._species.get((seat, place[2]), 'side')}"
         return STAT_NAMES.get(argument) or condition_name(_SOURCE.sub("", argument))
 
 
