@@ -13,7 +13,7 @@ from pathlib import Path
 from setuptools import Distribution, Extension, setup
 from setuptools.errors import BaseError, CCompilerError
 
-HOT_PACKAGES = ("battle", "effects", "search")
+HOT_PACKAGES = ("battle", "effects", "mechanics", "search")
 
 
 def compiler_works(folder: Path) -> bool:
@@ -52,6 +52,7 @@ def extensions(folder: Path) -> list[Extension]:
     modules = mypycify(
         [f"--config-file={settings}", *hot_modules],
         group_name="pokelog_engine.native",
+        opt_level="3",
         debug_level="0",
         target_dir=str(folder / "c"),
     )

@@ -79,7 +79,8 @@ def _dispatch(connections: list[Any], tasks: Iterator[Any], ordered: bool) -> It
         yield from ready
         if not running:
             return
-        for connection in wait(running):
+        answered: list[Any] = wait(running)
+        for connection in answered:
             with _worker_alive():
                 result, error = connection.recv()
             if error is not None:

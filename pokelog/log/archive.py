@@ -59,7 +59,7 @@ class Batch:
         places = self.rows[["file", "first_byte", "last_byte", "game"]].tolist()
         spans: list[tuple[int, int, int, set[int]]] = []
         for file, start, end, game in sorted(places):
-            games = set()
+            games: set[int] = set()
             if spans and spans[-1][0] == file and start <= spans[-1][2]:
                 _, start, previous_end, games = spans.pop()
                 end = max(end, previous_end)
@@ -124,18 +124,29 @@ class Archive:
                 counts[self.contests[number]] += count
         return counts
 
+    def irregularities(self) -> list[str]:
+        """Sentences on games that the archive holds more than once."""
+        distinct = int(self.distinct().sum())
+        notes = []
+        if copies := int(self.rows["finished"].sum()) - distinct:
+            notes.append(f"Passed over {counted(copies, 'duplicate')}: each game counts once.")
+        if rivals := distinct - int(self.scopes["games"].sum()):
+            notes.append(
+                f"Found {counted(rivals, 'game')} whose slot was played twice, in different ways. "
+                "Scores use the earliest playing."
+            )
+        return notes
+
     def omissions(self, scope: Scope) -> list[str]:
         """Sentences on what a scope leaves out."""
         if scope == "playings":
             return []
-        games, distinct = self.scopes["games"], self.distinct()
-        counts = {
-            "unfinished": self.unfinished().sum(),
-            "with no seat-swapped partner": (games & ~self.scopes[scope]).sum(),
-            "recorded more than once": self.rows["finished"].sum() - distinct.sum(),
-            "played again in another way (the earliest counts)": distinct.sum() - games.sum(),
-        }
-        return [f"Left out {counted(int(n), 'game')} {why}." for why, n in counts.items() if n]
+        notes = []
+        if unfinished := int(self.unfinished().sum()):
+            notes.append(f"Left out {counted(unfinished, 'unfinished game')}.")
+        if alone := int((self.scopes["games"] & ~self.scopes[scope]).sum()):
+            notes.append(f"Left out {counted(alone, 'game')} whose seat-swapped twin is missing.")
+        return notes + self.irregularities()
 
     def batches(self, mask: Mask, size: int) -> Iterator[tuple[NDArray[np.intp], Batch]]:
         """Row numbers and their batch, of about `size` games. A pair is never split."""

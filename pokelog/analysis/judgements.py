@@ -1,0 +1,145 @@
+"""Judges the decisions of recorded games, and keeps the results in a cache outside the log."""
+
+import contextlib
+import os
+import secrets
+from collections.abc import Container
+from pathlib import Path
+from typing import Final
+
+import msgspec
+import platformdirs
+import zstandard
+
+from pokelog import __version__
+from pokelog.analysis.judge import Judge, Judgement
+from pokelog.analysis.scorer import Decision, JudgedDecision
+from pokelog.arenas.engine.observe import observe
+from pokelog.errors import Failure, describe
+from pokelog.harness.agent import Setting
+from pokelog.harness.observation import Observation
+from pokelog.hashing import derive_seed
+from pokelog.log.identity import digest_of
+from pokelog.log.reader import GameRecord
+from pokelog.log.replay import Replay
+from pokelog.plugins import create, plugin_id
+
+DEFAULT_JUDGE: Final = "mcts"
+
+_Judged = dict[tuple[int, int], tuple[int, Judgement]]  # (step, seat) -> (turn, judgement)
+_decode: Final = msgspec.msgpack.Decoder(_Judged).decode
+
+
+class JudgeInfo(msgspec.Struct, frozen=True):
+    """Names exactly what produced a set of values."""
+
+    name: str
+    id: str
+    version: int
+    settings: dict[str, Setting]
+    caveat: str
+
+    def __str__(self) -> str:
+        settings = "".join(f", {key}={value}" for key, value in self.settings.items())
+        return f"Judge: {self.name} (version {self.version}{settings}). {self.caveat}".strip()
+
+
+def cache_folder() -> Path:
+    chosen = os.environ.get("POKELOG_CACHE")
+    return Path(chosen) if chosen else platformdirs.user_cache_path("pokelog", appauthor=False)
+
+
+def decisions_of(record: GameRecord) -> list[Decision]:
+    return [
+        Decision(index, seat, choice)
+        for index, step in enumerate(record.steps())
+        for seat, choice in enumerate(step.choices)
+        if choice is not None
+    ]
+
+
+class Judgements:
+    """One judge's verdicts. The cache has a file for each game, so processes need no lock."""
+
+    def __init__(self, spec: str = DEFAULT_JUDGE, *, use_cache: bool = True) -> None:
+        plugin = create("judge", spec, Judge)
+        self.judge: Judge = plugin.instance
+        version, settings = self.judge.version, dict(self.judge.settings())
+        judge_id = plugin_id(plugin.kind, version, settings)
+        self.info = JudgeInfo(plugin.name, judge_id, version, settings, self.judge.caveat)
+        self.folder = cache_folder() / "judgements" / __version__ / judge_id if use_cache else None
+        self.warning = ""  # set when the cache cannot be written
+
+    def of(self, record: GameRecord, steps: Container[int] | None = None) -> list[JudgedDecision]:
+        """The game's unforced decisions, or those of some steps. Cached ones need no replay."""
+        wanted = {
+            (decision.step, decision.seat): decision
+            for decision in decisions_of(record)
+            if decision.choice.by != "forced" and (steps is None or decision.step in steps)
+        }
+        digest = record.id if record.end else digest_of(record.start.slot, record.steps())
+        known = self._load(digest)
+        if missing := wanted.keys() - known.keys():
+            replay = Replay(record)
+            for step, _ in replay:
+                for seat in (0, 1):
+                    if (step, seat) in missing:
+                        observation = observe(replay.game, seat, replay.setup.told)
+                        seed = derive_seed("judgement", record.start.slot, step, seat)
+                        known[step, seat] = (observation.turn, self._ask(observation, seed, record))
+            self._store(digest, known)
+        return [
+            JudgedDecision(each.step, each.seat, each.choice, *known[key])
+            for key, each in wanted.items()
+        ]
+
+    def has_seen(self, digest: str) -> bool:
+        path = self._path(digest)
+        return path is not None and os.path.exists(path)
+
+    def _ask(self, observation: Observation, seed: int, record: GameRecord) -> Judgement:
+        ids = [candidate.id for candidate in observation.candidates]
+        try:
+            given = self.judge.judge(observation, seed)
+            searches = []
+            for values in (given.picking, given.values):
+                if not all(0 <= values.get(id_, -1) <= 1 for id_ in ids):
+                    raise Failure("it must give every candidate a value from 0 to 1")
+                searches.append({id_: float(values[id_]) for id_ in ids})
+        except Exception as error:
+            raise Failure(
+                f"the judge {self.info.name} failed in game {record.id}, "
+                f"turn {observation.turn}: {describe(error)}"
+            ) from error
+        return Judgement(*searches)
+
+    def _path(self, digest: str) -> Path | None:
+        return self.folder / digest[:2] / digest if self.folder else None
+
+    def _load(self, digest: str) -> _Judged:
+        path = self._path(digest)
+        # An entry that is missing or spoilt is simply judged again.
+        with contextlib.suppress(OSError, MemoryError, zstandard.ZstdError, msgspec.DecodeError):
+            if path is not None:
+                return _decode(zstandard.decompress(path.read_bytes()))
+        return {}
+
+    def _store(self, digest: str, judged: _Judged) -> None:
+        path = self._path(digest)
+        if path is None:
+            return
+        data = zstandard.ZstdCompressor(write_checksum=True).compress(
+            msgspec.msgpack.encode(judged)
+        )
+        draft = path.with_suffix(f".{secrets.token_hex(4)}")
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            draft.write_bytes(data)
+            draft.replace(path)
+        except OSError as error:
+            with contextlib.suppress(OSError):
+                draft.unlink()
+            self.warning = (
+                f"Judgements could not be cached in {cache_folder()}: {error.strerror}. "
+                "Set POKELOG_CACHE to a folder that can be written."
+            )

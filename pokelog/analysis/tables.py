@@ -1,0 +1,148 @@
+"""Scorers' results as JSON, CSV and Markdown, and as the cells that any table for people shows."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import attrs
+import msgspec
+
+from pokelog.analysis.scorer import Column, Row, Table
+from pokelog.analysis.scoring import Result
+from pokelog.log.archive import Archive
+from pokelog.text import one_line, spreadsheet_cell
+
+UNKNOWN = "unknown"
+
+
+@attrs.frozen
+class Cells:
+    title: str
+    headings: list[str]
+    numeric: list[bool]  # by column
+    rows: list[list[str]]
+
+
+@attrs.frozen
+class Section:
+    """One scorer's tables for one pin, each with the notes that go under it."""
+
+    cells: Cells
+    notes: list[str]
+
+
+def cells_of(table: Table, title: str) -> Cells:
+    keys = dict.fromkeys(key for row in table.rows for key in row)
+    columns = table.columns or [Column(key, key) for key in keys]
+    return Cells(
+        one_line(title),
+        [one_line(column.heading) for column in columns],
+        [not any(isinstance(row.get(each.key), str) for row in table.rows) for each in columns],
+        [[_cell(row, column) for column in columns] for row in table.rows],
+    )
+
+
+def _cell(row: Row, column: Column) -> str:
+    first = _formatted(row.get(column.key), column.format)
+    if not column.until or first == UNKNOWN:
+        return first
+    last = _formatted(row.get(column.until), column.format)
+    if first.startswith("-"):
+        return f"{first} to {last}"
+    return f"{first.removesuffix('%')}\N{EN DASH}{last}"
+
+
+def _formatted(value: object, spec: str) -> str:
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return UNKNOWN
+    try:
+        return one_line(format(value, spec or (".4g" if isinstance(value, float) else "")))
+    except (TypeError, ValueError):  # a plugin's format that does not suit its value
+        return one_line(str(value))
+
+
+def sections(results: Mapping[str, Result]) -> Iterator[Section]:
+    for label, result in results.items():
+        shared = [*result.notes, *([str(result.judge)] if result.judge else [])]
+        if not result.reports and not result.error:
+            yield Section(cells_of(Table([]), f"{label}: no games to score"), shared)
+        for pin, report in result.reports.items():
+            title = f"{report.title or label} (pin {pin})"
+            yield Section(cells_of(report, title), [*report.notes, *shared])
+            for key, table in report.tables.items():
+                if table.rows:
+                    yield Section(cells_of(table, table.title or key), [])
+
+
+def warnings_of(result: Result) -> list[str]:
+    own = (warning for report in result.reports.values() for warning in report.warnings)
+    return [*result.warnings, *own]
+
+
+def as_json(results: Mapping[str, Result], archive: Archive) -> str:
+    agents = {archive.names[id_]: player for id_, player in archive.players.items()}
+    document = {}
+    for label, result in results.items():
+        reports = result.reports
+        entry: dict[str, Any] = {"rows": _with_pins(reports)}
+        for key in dict.fromkeys(key for report in reports.values() for key in report.tables):
+            entry[key] = _with_pins(
+                {pin: each.tables[key] for pin, each in reports.items() if key in each.tables}
+            )
+        notes = [note for report in reports.values() for note in report.notes]
+        entry |= {
+            "pins": list(reports),
+            "agents": dict(sorted(agents.items())),
+            "notes": list(dict.fromkeys(notes + result.notes)),
+            "warnings": [*map(str, archive.problems), *warnings_of(result)],
+        }
+        if result.judge:
+            entry["judge"] = result.judge
+        if result.error:
+            entry["error"] = result.error
+        document[label] = entry
+    return msgspec.json.format(msgspec.json.encode(document)).decode()
+
+
+def _with_pins(tables: Mapping[str, Table]) -> list[Row]:
+    return [{**row, "pin": pin} for pin, table in tables.items() for row in table.rows]
+
+
+def as_csv(results: Mapping[str, Result]) -> str:
+    """One table of every scorer's main rows, with the columns of all."""
+    rows = [
+        {"scorer": label, **row, **({"judge": result.judge.id} if result.judge else {})}
+        for label, result in results.items()
+        for row in _with_pins(result.reports)
+    ]
+    keys = list(dict.fromkeys(key for row in rows for key in row)) or ["scorer"]
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    for row in ({key: key for key in keys}, *rows):
+        values = map(row.get, keys)
+        writer.writerow(
+            spreadsheet_cell(each) if isinstance(each, str) else each for each in values
+        )
+    return text.getvalue().removesuffix("\n")
+
+
+def as_markdown(results: Mapping[str, Result]) -> str:
+    blocks = []
+    for section in sections(results):
+        cells = section.cells
+        blocks.append(f"### {_escaped(cells.title)}")
+        if cells.rows:
+            rule = ["---:" if numeric else "---" for numeric in cells.numeric]
+            headings, *rows = ([*map(_escaped, row)] for row in (cells.headings, *cells.rows))
+            blocks.append("\n".join(f"| {' | '.join(row)} |" for row in (headings, rule, *rows)))
+        blocks += map(_escaped, section.notes)
+    return "\n\n".join(blocks)
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]|~$]", r"\\\g<0>", one_line(text).replace("&", "&amp;")).replace(
+        "<", "&lt;"
+    )

@@ -1,0 +1,145 @@
+"""`pokelog export`: writes games in forms that other programs read."""
+
+import contextlib
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import IO, Final
+
+import click
+import msgspec
+
+from pokelog.cli.common import note, open_archive, paths_argument, progress, warn
+from pokelog.errors import Failure, WrongCall
+from pokelog.log.attempts import attempts_of
+from pokelog.log.events import EVENTS, Attempted
+from pokelog.log.protocol import protocol_lines, replay_page
+from pokelog.log.reader import BadGame, GameRecord
+from pokelog.log.writer import SUFFIX
+from pokelog.text import counted, printable_json
+
+_PLAIN_EVENTS: Final = tuple(kind for kind in EVENTS if kind is not Attempted)
+
+
+@click.command()
+@paths_argument
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["jsonl", "showdown"]),
+    default="jsonl",
+    show_default=True,
+    help="A line of JSON for each game, or Showdown's protocol log and replay page.",
+)
+@click.option("--game", "game_id", metavar="ID", help="Export only this game.")
+@click.option(
+    "--out",
+    type=Path,
+    metavar="PATH",
+    show_default="standard output",
+    help="For jsonl, a file. For showdown, a folder that gets ID.log and ID.html for each game, "
+    "or a .log or .html file for one game.",
+)
+def export(paths: tuple[Path, ...], form: str, game_id: str | None, out: Path | None) -> None:
+    """Write the games in log files or folders (by default logs/runs) for other programs."""
+    archive = open_archive(paths)
+    if out is not None and (out.suffix == SUFFIX or any(map(_same_file(out), archive.files))):
+        raise WrongCall(f"{out} is named like a log, and logs are never overwritten. Name another.")
+    shown = archive.distinct() | archive.unfinished()
+    records: Iterable[GameRecord] = archive.records(shown)
+    total = int(shown.sum())
+    if game_id is not None:
+        records, total = [archive.find(game_id)], 1
+    failed = 0
+    with contextlib.ExitStack() as stack:
+        write = stack.enter_context(_writer(form, out, total))
+        # A bar on the terminal would be torn up by the output itself.
+        advance = stack.enter_context(progress("Exported", total)) if out else None
+        for record in records:
+            try:
+                write(record)
+            except BadGame as error:
+                warn(str(error))
+                failed += 1
+            if advance:
+                advance(1)
+    if out is not None:
+        note(f"Exported {counted(total - failed, 'game')} to {out}.")
+    if failed:
+        raise Failure(f"{counted(failed, 'game')} could not be exported.")
+
+
+def _same_file(out: Path) -> Callable[[Path], bool]:
+    return out.samefile if out.exists() else lambda _: False
+
+
+@contextlib.contextmanager
+def _writer(form: str, out: Path | None, games: int) -> Iterator[Callable[[GameRecord], object]]:
+    if form == "jsonl":
+        with _text_file(out) as file:
+            yield lambda record: file.write(_json_line(record))
+    elif out is None or out.suffix in (".log", ".html"):
+        if out is not None and games > 1:
+            raise WrongCall(
+                f"{out} can hold one game, not {games:,}. Add --game ID, or name a folder."
+            )
+        suffix = out.suffix if out else ".log"
+        with _text_file(out) as file:
+            yield lambda record: file.write(_showdown_files(record)[suffix])
+    else:
+        if out.is_file():
+            raise WrongCall(f"--out needs a folder here, but {out} is a file. Name a folder.")
+        out.mkdir(parents=True, exist_ok=True)
+        yield lambda record: _write_showdown_files(record, out)
+
+
+@contextlib.contextmanager
+def _text_file(path: Path | None) -> Iterator[IO[str]]:
+    """A failed export leaves what was there before, not half a file."""
+    if path is None:
+        yield sys.stdout
+        return
+    if path.is_dir():
+        raise WrongCall(f"--out needs a file here, but {path} is a folder. Name a file.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    is_device = path.exists() and not path.is_file()  # such as /dev/stdout
+    draft = path if is_device else path.with_name(f"{path.name}.partial")
+    try:
+        with draft.open("w", encoding="utf-8", newline="\n") as file:
+            yield file
+        draft.replace(path)
+    finally:
+        if not is_device:
+            draft.unlink(missing_ok=True)
+
+
+def _json_line(record: GameRecord) -> str:
+    start, end = record.start, record.end
+    game = {
+        "id": record.id,
+        "slot": start.slot,
+        "pair": start.pair,
+        "pin": start.pin,
+        "agents": [player.label for player in start.players],
+        "finished": end is not None,
+        "winner": end.winner if end else None,
+        "turns": end.turns if end else None,
+        "digest": end.digest if end else None,
+        "events": record.all_events(_PLAIN_EVENTS),
+        "attempts": [
+            {"step": each.step, "seat": each.seat, **msgspec.structs.asdict(each.attempt)}
+            for each in attempts_of(record)
+        ],
+    }
+    return printable_json(msgspec.json.encode(game).decode()) + "\n"
+
+
+def _showdown_files(record: GameRecord) -> dict[str, str]:
+    lines = protocol_lines(record)
+    return {".log": "\n".join(lines) + "\n", ".html": replay_page(record, lines)}
+
+
+def _write_showdown_files(record: GameRecord, folder: Path) -> None:
+    for suffix, text in _showdown_files(record).items():
+        with _text_file(folder / f"{record.id}{suffix}") as file:
+            file.write(text)

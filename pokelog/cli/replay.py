@@ -1,0 +1,86 @@
+"""`pokelog replay`: lists games, tells one, or opens one turn."""
+
+from pathlib import Path
+
+import click
+from rich.cells import cell_len, set_cell_size
+
+from pokelog.analysis.judgements import DEFAULT_JUDGE, Judgements
+from pokelog.cli.common import note, open_archive, paths_argument, warn
+from pokelog.cli.game_view import outcome, show_game, show_turn
+from pokelog.cli.terminal import Terminal
+from pokelog.log.archive import Archive
+from pokelog.text import command_line, counted, one_line
+
+
+@click.command()
+@paths_argument
+@click.option("--game", "game_id", metavar="ID", help="The game, or the start of its id.")
+@click.option("--turn", type=int, metavar="N", help="Show this turn's decisions in full.")
+@click.option(
+    "--judge",
+    metavar="NAME",
+    default=DEFAULT_JUDGE,
+    show_default=True,
+    help="What values each action.",
+)
+def replay(paths: tuple[Path, ...], game_id: str | None, turn: int | None, judge: str) -> None:
+    """List the games in log files or folders (by default logs/runs), or step through one.
+
+    With --game it tells the game turn by turn. With --turn too, it shows what each side could
+    see, its candidates and their values, its choice, and what happened.
+    """
+    archive = open_archive(paths)
+    shown = archive.distinct() | archive.unfinished()
+    if game_id is None and turn is None:
+        first = _list_games(archive)
+        example = command_line("replay", *paths, "--game", first, "--turn", 1)
+        note(f"{counted(int(shown.sum()), 'game')}. To look inside one: {example}")
+        return
+    if game_id is None:
+        record = next(archive.records(shown))
+        if shown.sum() > 1:
+            note("This is the first game in the list. --game ID chooses another.")
+    else:
+        record = archive.find(game_id)
+    if turn is None:
+        show_game(Terminal(), record)
+        example = command_line("replay", *paths, "--game", record.id, "--turn", 1)
+        note(f"To see a turn's decisions: {example}")
+        return
+    judgements = Judgements(judge)
+    show_turn(Terminal(), record, turn, judgements)
+    if judgements.warning:
+        warn(judgements.warning)
+
+
+def _list_games(archive: Archive) -> str:
+    """Prints a line for each game as it is read, and gives the first one's id."""
+    shown = archive.distinct() | archive.unfinished()
+    digits = 8 if shown.sum() < 2000 else 16  # enough that two ids are unlikely to look alike
+    names = {id_: one_line(name) for id_, name in archive.names.items()}
+    name_width = max(map(cell_len, names.values()))
+    widths = (digits, 7, name_width, name_width, 10, 5)
+
+    def line(*cells: str) -> str:
+        padded = (
+            set_cell_size(c, max(w, cell_len(c))) for c, w in zip(cells, widths, strict=False)
+        )
+        return "  ".join([*padded, cells[-1]])
+
+    click.secho(line("Game", "Edition", "p1", "p2", "Result", "Turns", "Teams"), bold=True)
+    first = ""
+    for record in archive.records(shown):
+        start = record.start
+        first = first or record.id[:digits]
+        click.echo(
+            line(
+                record.id[:digits],
+                one_line(start.format),
+                *(names[player.id] for player in start.players),
+                outcome(record),
+                f"{record.end.turns:5}" if record.end else "",
+                one_line(" / ".join(dict.fromkeys(start.team_names))),
+            )
+        )
+    return first

@@ -1,0 +1,104 @@
+"""`pokelog score`: runs scorers over an archive."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import click
+
+from pokelog.analysis import tables
+from pokelog.analysis.judgements import DEFAULT_JUDGE
+from pokelog.analysis.scoring import Result, Scoring
+from pokelog.cli.common import (
+    jobs_option,
+    note,
+    note_if_interpreted,
+    open_archive,
+    paths_argument,
+    progress,
+    warn,
+)
+from pokelog.cli.terminal import Terminal
+from pokelog.errors import Failure
+from pokelog.log.archive import Archive
+from pokelog.plugins import installed
+from pokelog.text import printable_json
+
+
+@click.command()
+@paths_argument
+@click.option(
+    "--scorer",
+    "scorers",
+    metavar="NAME",
+    multiple=True,
+    default=("winrate", "elo"),
+    show_default=True,
+    help=f"One of {', '.join(installed('scorer'))}, or path.py:Name. May be repeated.",
+)
+@click.option(
+    "--judge",
+    metavar="NAME",
+    default=DEFAULT_JUDGE,
+    show_default=True,
+    help=f"What values each decision: {', '.join(installed('judge'))}, or path.py:Name.",
+)
+@jobs_option
+@click.option("--no-cache", is_flag=True, help="Neither read nor keep cached judgements.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["table", "json", "csv", "markdown"]),
+    default="table",
+    show_default=True,
+)
+def score(
+    paths: tuple[Path, ...],
+    scorers: tuple[str, ...],
+    judge: str,
+    jobs: int,
+    no_cache: bool,
+    form: str,
+) -> None:
+    """Score the games in log files or folders (by default logs/runs).
+
+    Scorers and judges take options after commas, as in --judge mcts,iterations=3000.
+    """
+    scoring = Scoring(scorers, judge, use_cache=not no_cache)
+    archive = open_archive(paths, jobs)
+    for label in archive.shared_labels:
+        warn(f"Different agents share the label {label}. They are kept apart, as {label}#ID.")
+    if scoring.needs == "judgements" and not scoring.is_quick(archive):
+        note_if_interpreted()
+    with progress("Scored", int(scoring.games(archive).sum())) as advance:
+        results = scoring.run(archive, jobs, advance)
+    for warning in dict.fromkeys(w for each in results.values() for w in tables.warnings_of(each)):
+        warn(warning)
+    if len(pins := {pin for result in results.values() for pin in result.reports}) > 1:
+        warn(f"The games were played under {len(pins)} pins, which are scored apart.")
+    _print(results, archive, form)
+    failures = [
+        f"The scorer {label} failed: {result.error}"
+        for label, result in results.items()
+        if result.error
+    ]
+    if failures:
+        raise Failure("\n".join(failures))
+
+
+def _print(results: Mapping[str, Result], archive: Archive, form: str) -> None:
+    if form == "json":
+        click.echo(printable_json(tables.as_json(results, archive)))
+    elif form == "markdown":
+        click.echo(tables.as_markdown(results))
+    elif form == "csv":
+        click.echo(tables.as_csv(results))
+        for text in dict.fromkeys(n for each in tables.sections(results) for n in each.notes):
+            note(text)
+    else:
+        terminal = Terminal()
+        for place, section in enumerate(tables.sections(results)):
+            if place:
+                terminal.line()
+            terminal.table(section.cells)
+            for text in section.notes:
+                terminal.prose(text)
