@@ -1,7 +1,5 @@
 """`pokelog record`: plays a tournament into the log."""
 
-import tempfile
-import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Final, get_args
@@ -9,14 +7,13 @@ from typing import Final, get_args
 import click
 
 from pokelog.arenas.engine.schedule import Pairing, Tournament, matchups
-from pokelog.arenas.engine.tournament import missing, record_games
-from pokelog.cli.common import RUNS, jobs_option, note, note_if_interpreted, progress, warn
-from pokelog.errors import Failure, WrongCall
-from pokelog.log.archive import Archive
+from pokelog.cli.common import RUNS, note
+from pokelog.cli.experiment import config_option
+from pokelog.cli.recording import Recording
+from pokelog.cli.spending import GAMES_AT_ONCE, Spending, spending_options
 from pokelog.plugins import installed
 from pokelog.teams.files import load_teams
-from pokelog.text import command_line, counted
-from pokelog_engine.editions import EDITIONS, current_pin
+from pokelog_engine.editions import EDITIONS
 from pokelog_engine.teams.picks import Team
 from pokelog_engine.teams.shipped import shipped_teams
 
@@ -64,7 +61,17 @@ BASELINES: Final = ("random", "maxdamage", "heuristic")
 @click.option(
     "--out", type=Path, metavar="DIR", default=RUNS, show_default=True, help="The archive."
 )
-@jobs_option
+@click.option(
+    "--jobs",
+    "-j",
+    type=click.IntRange(min=1, max=1024),
+    metavar="N",
+    show_default=f"every core; {GAMES_AT_ONCE} with a model",
+    help="How many games to play at once.",
+)
+@spending_options
+@click.option("--dry-run", is_flag=True, help="Estimate calls, tokens and cost. Send nothing.")
+@config_option
 def record(
     agents: tuple[str, ...],
     against: tuple[str, ...],
@@ -74,13 +81,18 @@ def record(
     pairing: Pairing,
     teams: str | None,
     out: Path,
-    jobs: int,
+    jobs: int | None,
+    max_cost: float | None,
+    prices: Path | None,
+    limit: tuple[tuple[str, int], ...],
+    dry_run: bool,
 ) -> None:
     """Play a tournament into the log. The same command again plays only what is missing.
 
     An AGENT is a name with options after commas, such as heuristic,noise=0.1 or
-    mcts,iterations=1000,name=strong, or your own class as path.py:Name. With none, random,
-    maxdamage and heuristic play.
+    mcts,iterations=1000,name=strong; a model, such as anthropic/MODEL, jev/MODEL or
+    openai/MODEL,base_url=URL; or your own class as path.py:Name. With none, random, maxdamage
+    and heuristic play.
     """
     tournament = Tournament(
         matchups(agents or BASELINES, against),
@@ -92,55 +104,14 @@ def record(
     )
     if games % 2:
         note(f"Games come in seat-swapped pairs, so --games {games} plays {games + 1}.")
-    _play(tournament, _open_for_writing(out, jobs), out, jobs)
+    recording = Recording(tournament, out, jobs, Spending(max_cost, prices, limit))
+    if dry_run:
+        recording.estimate()
+    else:
+        recording.play()
 
 
 def _teams(source: str | None, edition: str) -> Sequence[Team] | None:
     if source is None:
         return shipped_teams(edition)
     return None if source == "random" else load_teams(Path(source), edition)
-
-
-def _open_for_writing(out: Path, jobs: int) -> Archive:
-    """Finds out now, not after the first game, whether games can be saved."""
-    if out.exists() and not out.is_dir():
-        raise WrongCall(f"--out needs a folder, but {out} is a file. Name a folder.")
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=out).close()
-    except OSError as error:
-        raise Failure(f"Cannot write to {out}: {error.strerror}. Choose another --out.") from error
-    archive = Archive([out], jobs)
-    for problem in archive.problems:
-        if problem.is_loss:
-            warn(str(problem))
-    return archive
-
-
-def _play(tournament: Tournament, archive: Archive, out: Path, jobs: int) -> None:
-    total = tournament.games
-    due = sum(map(len, missing(tournament, archive))) if len(archive.rows) else total
-    if not due:
-        click.echo(f"Nothing to play: {out} already has all {counted(total, 'game')}.")
-        return
-    note_if_interpreted()
-    already = f"; {total - due:,} already recorded" if due < total else ""
-    pin = current_pin(tournament.edition)
-    note(f"Playing {counted(due, 'game')} ({tournament.pairing} pairing, pin {pin}){already}.")
-    saved, began = 0, time.monotonic()
-    try:
-        with progress("Saved", due) as advance:
-
-            def on_saved(games: int) -> None:
-                nonlocal saved
-                saved += games
-                advance(games)
-
-            record_games(missing(tournament, archive), out, jobs, on_saved)
-    except KeyboardInterrupt:
-        raise KeyboardInterrupt(
-            f"Saved {saved:,} of {counted(due, 'game')} to {out}. The same command plays the rest."
-        ) from None
-    click.echo(f"Saved {counted(saved, 'game')} to {out} in {time.monotonic() - began:.1f} s.")
-    where = [] if out == RUNS else [out]
-    note(f"Next: {command_line('score', *where, '--scorer', 'winrate', '--scorer', 'elo')}")

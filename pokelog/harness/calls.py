@@ -16,8 +16,8 @@ Outage = Literal["rate_limit", "server_error", "timeout", "connection", "garbled
 Denial = Literal["bad_key", "no_quota", "bad_request"]
 Verdict = Literal["ok", BadAnswer, Outage, Denial]
 
-ANSWERS: Final = frozenset({"ok", *get_args(BadAnswer)})
-OUTAGES: Final = frozenset(get_args(Outage))
+_ANSWERS: Final = frozenset({"ok", *get_args(BadAnswer)})
+_OUTAGES: Final = frozenset(get_args(Outage))
 
 
 class Stopped(Failure):
@@ -63,13 +63,18 @@ class Outcome(msgspec.Struct, frozen=True, omit_defaults=True):
     detail: str = ""  # what was wrong
     served: str = ""  # the model's id in the reply
     usage: Usage | None = None  # null when the reply does not say
+    max_output: int = 0  # the request's limit; kept only when there is no usage, to bound the cost
     cut: bool = False  # the reply was over 1 MB, and only its start is kept
     repair: bool = False  # it asks again after a bad answer
     probabilities: Literal["missing", "valid", "rejected"] = "missing"
 
     @property
     def answered(self) -> bool:
-        return self.verdict in ANSWERS
+        return self.verdict in _ANSWERS
+
+    @property
+    def is_outage(self) -> bool:
+        return self.verdict in _OUTAGES
 
     @property
     def unmetered(self) -> bool:

@@ -1,4 +1,4 @@
-"""Settings and keys from the environment, or else from `.env` in the current folder."""
+"""The user's set-up: the environment, or else `.env` in the current folder, and small files."""
 
 import codecs
 import io
@@ -30,13 +30,19 @@ def _from_file() -> dict[str, str | None]:
         return {}
     from dotenv import dotenv_values
 
+    return dotenv_values(stream=io.StringIO(read_text(_FILE, "settings file")), interpolate=False)
+
+
+def read_text(path: Path, what: str) -> str:
+    """A small file that the user wrote."""
     try:
-        if _FILE.stat().st_size > _LARGEST_FILE:
-            raise WrongCall(f"{_FILE} is over 1 MB. It should hold only NAME=VALUE lines.")
-        data = _FILE.read_bytes()
+        with path.open("rb") as file:
+            data = file.read(_LARGEST_FILE + 1)
     except OSError as error:
-        raise WrongCall(f"Cannot read {_FILE}: {error.strerror}.") from error
-    return dotenv_values(stream=io.StringIO(decode_text(data)), interpolate=False)
+        raise WrongCall(f"Cannot read the {what} {path}: {error.strerror}.") from error
+    if len(data) > _LARGEST_FILE:
+        raise WrongCall(f"The {what} {path} is over 1 MB. Check that it is the right file.")
+    return decode_text(data)
 
 
 def decode_text(data: bytes) -> str:

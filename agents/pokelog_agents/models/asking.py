@@ -11,7 +11,7 @@ from typing import Final, Generic, Literal, TypeVar
 import attrs
 
 from pokelog.harness.agent import Clock
-from pokelog.harness.calls import OUTAGES, Attempt, Journal, Outcome, Stopped, Verdict
+from pokelog.harness.calls import Attempt, Journal, Outcome, Stopped, Verdict
 from pokelog.harness.redaction import scrub
 from pokelog.harness.validation import Unusable
 from pokelog.text import counted
@@ -104,6 +104,7 @@ class Asker(Generic[T]):
             detail=scrub(detail),
             served=scrub(reply.served)[:200],
             usage=reply.usage,
+            max_output=0 if reply.usage else self.provider.call(question).max_output,
             cut=exchange.cut,
             repair=repair,
             probabilities=self._checked.probabilities if self._checked else "missing",
@@ -130,7 +131,7 @@ class Asker(Generic[T]):
     def _back_off(self, outcome: Outcome, failures: int) -> float:
         """How long to wait before the next try. Raises `Stopped` if there is to be none."""
         model, asked = outcome.model, self._retry_after
-        if outcome.verdict not in OUTAGES:
+        if not outcome.is_outage:
             raise Stopped(_denial(outcome, self.provider.key_env))
         unreached = outcome.verdict == "connection" and not self.provider.has_answered
         if failures > (min(self.retries, _RETRIES_UNREACHED) if unreached else self.retries):

@@ -8,7 +8,7 @@ import attrs
 import jinja2
 
 from pokelog.errors import WrongCall, did_you_mean
-from pokelog.harness.environment import decode_text
+from pokelog.harness.environment import decode_text, read_text
 from pokelog.harness.prompts import texts
 from pokelog.harness.prompts.brief import WORDING, Brief
 from pokelog.hashing import short_hash
@@ -20,7 +20,6 @@ _SHIPPED = {
     for file in files(__package__).joinpath("templates").iterdir()
 }
 _END_OF_PREFIX = "\0"
-_LARGEST_FILE = 100_000
 _LONGEST_PROMPT = 500_000
 
 
@@ -77,14 +76,9 @@ class Template:
 
 
 def _read(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(_LARGEST_FILE + 1)
-    except OSError as error:
+    if not path.exists():
         raise WrongCall(
-            f"Cannot read the template {path}: {error.strerror}.{did_you_mean(str(path), _SHIPPED)}"
-            f" Give a file, or one of: {', '.join(sorted(_SHIPPED))}."
-        ) from error
-    if len(data) > _LARGEST_FILE:
-        raise WrongCall(f"The template {path} is over {_LARGEST_FILE // 1000} kB. Shorten it.")
-    return decode_text(data)
+            f"There is no template {path}.{did_you_mean(str(path), _SHIPPED)} "
+            f"Give a file, or one of: {', '.join(sorted(_SHIPPED))}."
+        )
+    return read_text(path, "template")
