@@ -100,6 +100,11 @@ def test_more_games_narrow_the_interval_as_theory_says(tmp_path):
 
 def test_a_disconnected_pool_is_rated_by_group_with_a_warning(tmp_path):
     result = score(tmp_path, "elo", series("a", "b", "wwwl"), series("c", "d", "wl"))
-    assert {row["agent"]: row["group"] for row in result["rows"]} == dict(a=1, b=1, c=2, d=2)
+    assert {row["agent"]: row["group"] for row in result["rows"]} == {
+        "a": 1,
+        "b": 1,
+        "c": 2,
+        "d": 2,
+    }
     assert "disconnected" in result["warnings"][0]
     assert "disconnected" in pokelog("score", tmp_path, "--scorer", "elo").stderr
