@@ -1,0 +1,5 @@
+"""The one import of librt's packed array, whose interface is still alpha."""
+
+from librt.vecs import vec
+
+__all__ = ["vec"]

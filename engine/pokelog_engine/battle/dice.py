@@ -1,0 +1,116 @@
+"""Chance. Recorded games, scripted tests and searches all draw through `Dice`."""
+
+from typing import Final, final
+
+from mypy_extensions import i64, u64
+
+# What a draw is for. Each purpose has its own stream, so one kind of luck never shifts another.
+PURPOSES: Final = (
+    *("accuracy", "crit", "roll", "secondary", "sleep", "thaw", "paralysis", "confusion"),
+    *("attract", "duration", "hits", "ability", "protect", "pick", "warning"),
+)
+FOR_ACCURACY: Final = 0
+FOR_CRIT: Final = 1
+FOR_ROLL: Final = 2
+FOR_SECONDARY: Final = 3
+FOR_SLEEP: Final = 4
+FOR_THAW: Final = 5
+FOR_PARALYSIS: Final = 6
+FOR_CONFUSION: Final = 7
+FOR_ATTRACT: Final = 8
+FOR_DURATION: Final = 9
+FOR_HITS: Final = 10
+FOR_ABILITY: Final = 11
+FOR_PROTECT: Final = 12
+FOR_PICK: Final = 13  # one of a list: who is dragged in, Sleep Talk's move, Tri Attack's status
+FOR_WARNING: Final = 14  # Forewarn's, which is drawn only when narrating
+_FOR_TIES: Final = 15
+
+_MASK: Final[u64] = 0xFFFFFFFFFFFFFFFF
+_GOLDEN_RATIO: Final[u64] = 0x9E3779B97F4A7C15
+
+
+def _mix(x: u64) -> u64:
+    """SplitMix64's finaliser. The masks make the interpreter wrap as compiled code does."""
+    x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9 & _MASK
+    x = (x ^ x >> 27) * 0x94D049BB133111EB & _MASK
+    return x ^ x >> 31
+
+
+def _scaled(key: u64, index: i64, n: i64) -> i64:
+    return i64(_mix(key + u64(index) * _GOLDEN_RATIO & _MASK) >> 32) * n >> 32
+
+
+class Dice:
+    def draw(self, turn: i64, seat: i64, purpose: i64, n: i64) -> i64:
+        """One of the numbers below n."""
+        raise NotImplementedError
+
+    def tie_winner(self, turn: i64) -> i64:
+        """The seat that wins this turn's speed ties."""
+        raise NotImplementedError
+
+
+@final
+class KeyedDice(Dice):
+    """Each draw is a hash of (seed, turn, seat, purpose, count)."""
+
+    def __init__(self, seed: i64) -> None:
+        self.key = _mix(u64(seed))
+        self.turn: i64 = 0
+        self.first_counts: i64 = 0  # this turn's draws: four bits a purpose, for each seat
+        self.second_counts: i64 = 0
+
+    def reseed(self, seed: i64) -> None:
+        self.key = _mix(u64(seed))
+        self.first_counts = self.second_counts = 0
+
+    def draw(self, turn: i64, seat: i64, purpose: i64, n: i64) -> i64:
+        if turn != self.turn:
+            self.turn = turn
+            self.first_counts = self.second_counts = 0
+        shift = purpose << 2
+        if seat:
+            count = self.second_counts >> shift & 15
+            self.second_counts += 1 << shift
+        else:
+            count = self.first_counts >> shift & 15
+            self.first_counts += 1 << shift
+        return _scaled(self.key, turn << 9 | seat << 8 | purpose << 4 | count, n)
+
+    def tie_winner(self, turn: i64) -> i64:
+        return _scaled(self.key, turn << 9 | _FOR_TIES << 4, 2)
+
+
+@final
+class ScriptedDice(Dice):
+    """The reference's dice: within a step, every draw of a kind uses one die from 0 to 65535."""
+
+    def __init__(self, dice: dict[str, int]) -> None:
+        self.faces = [
+            dice[purpose if i <= FOR_SECONDARY else "other"] for i, purpose in enumerate(PURPOSES)
+        ]
+        self.first: i64 = dice["first"]
+
+    def draw(self, turn: i64, seat: i64, purpose: i64, n: i64) -> i64:
+        return self.faces[purpose] * n >> 16
+
+    def tie_winner(self, turn: i64) -> i64:
+        return self.first
+
+
+@final
+class Stream:
+    """A seeded series of numbers for players and samplers, the same on any machine."""
+
+    def __init__(self, seed: i64) -> None:
+        self.key = _mix(_mix(u64(seed)) ^ _GOLDEN_RATIO)
+        self.count: i64 = 0
+
+    def below(self, n: i64) -> i64:
+        """One of the numbers below n, which is at most 2**31."""
+        self.count += 1
+        return _scaled(self.key, self.count, n)
+
+    def seed(self) -> i64:
+        return self.below(1 << 31) << 31 | self.below(1 << 31)

@@ -1,0 +1,69 @@
+"""The battle as Showdown protocol lines: in full, and as each player hears it."""
+
+from typing import final
+
+from mypy_extensions import i64
+
+from pokelog_engine.battle.mon import Mon
+from pokelog_engine.battle.terms import STATUS_IDS
+from pokelog_engine.dex import LEVEL
+
+
+def percent(hp: i64, max_hp: i64) -> i64:
+    """HP as the foe sees it: rounded up, but 100 only when unhurt."""
+    shown = (100 * hp + max_hp - 1) // max_hp
+    return 99 if shown == 100 and hp < max_hp else shown
+
+
+def ident(mon: Mon) -> str:
+    position = "a" if mon.on_field else ""
+    return f"p{mon.seat + 1}{position}: {mon.build.name}"
+
+
+def details(mon: Mon) -> str:
+    gender = "" if mon.build.gender == "N" else ", " + mon.build.gender
+    return f"{mon.build.name}, L{LEVEL}{gender}"
+
+
+def _health(mon: Mon, exact: bool) -> str:
+    if mon.hp == 0:
+        return "0 fnt"
+    hp = f"{mon.hp}/{mon.max_hp}" if exact else f"{percent(mon.hp, mon.max_hp)}/100"
+    return f"{hp} {STATUS_IDS[mon.status]}" if mon.status else hp
+
+
+@final
+class Narrator:
+    def __init__(self) -> None:
+        self.full: list[str] = []
+        self.heard: list[list[str]] = [[], []]  # by seat
+
+    def add(self, parts: list[str]) -> None:
+        line = "|" + "|".join([part for part in parts if part])
+        self.full.append(line)
+        self.heard[0].append(line)
+        self.heard[1].append(line)
+
+    def add_health(self, head: str, mon: Mon, tags: list[str]) -> None:
+        """Only its trainer hears a Pokémon's exact HP."""
+        tail = "".join(["|" + tag for tag in tags if tag])
+        exact = f"|{head}|{_health(mon, True)}{tail}"
+        self.full.append(exact)
+        self.heard[mon.seat].append(exact)
+        self.heard[1 - mon.seat].append(f"|{head}|{_health(mon, False)}{tail}")
+
+    def whisper(self, seat: i64, line: str) -> None:
+        self.heard[seat].append(line)
+
+    def tag_move(self, tag: str) -> None:
+        """Tell a renderer that the latest move missed, or has nothing to animate."""
+        for lines in (self.full, self.heard[0], self.heard[1]):
+            for index in range(len(lines) - 1, -1, -1):
+                if lines[index] in ("|upkeep", "|"):
+                    break
+                if lines[index].startswith("|move|"):
+                    parts = lines[index].split("|")
+                    if tag == "[still]":
+                        parts[4] = ""
+                    lines[index] = "|".join([*parts, tag])
+                    break

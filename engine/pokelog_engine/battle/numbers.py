@@ -1,0 +1,104 @@
+"""The games' integer arithmetic, and small tables packed into integers."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from pokelog_engine.battle.arrays import vec
+from pokelog_engine.battle.terms import FAILED, STAT_IDS, TYPE_IDS, WORKED
+from pokelog_engine.dex import DEX
+
+
+def modify(value: i64, modifier: i64) -> i64:
+    """Scale by a fraction of 4096. Exactly a half rounds down."""
+    return (value * modifier + 2047) >> 12
+
+
+def chain(first: i64, second: i64) -> i64:
+    """Combine two modifiers. Each link rounds, so their order matters."""
+    return (first * second + 2048) >> 12
+
+
+def rounded(numerator: i64, denominator: i64) -> i64:
+    return (2 * numerator + denominator) // (2 * denominator)
+
+
+def least(a: i64, b: i64) -> i64:
+    return a if a < b else b
+
+
+def most(a: i64, b: i64) -> i64:
+    return a if a > b else b
+
+
+def staged(stat: i64, stage: i64) -> i64:
+    if stage >= 0:
+        return stat * (2 + stage) >> 1
+    return stat * 2 // (2 - stage)
+
+
+def bit(index: i64) -> i64:
+    return 1 << index
+
+
+def _bit_indexes() -> vec[i64]:
+    table = vec[i64]([0] * 67)
+    for index in range(63):
+        table[(1 << index) % 67] = index
+    return table
+
+
+_BIT_INDEXES: Final = _bit_indexes()
+
+
+def lowest_bit(mask: i64) -> i64:
+    """The index of the lowest set bit: powers of two all differ modulo 67."""
+    return _BIT_INDEXES[(mask & -mask) % 67]
+
+
+def count_bits(mask: i64) -> i64:
+    count: i64 = 0
+    while mask:
+        mask &= mask - 1
+        count += 1
+    return count
+
+
+def nth_bit(mask: i64, n: i64) -> i64:
+    for _ in range(n):
+        mask &= mask - 1
+    return lowest_bit(mask)
+
+
+def worked_if(condition: bool) -> i64:
+    return WORKED if condition else FAILED
+
+
+def change(stat: i64, stages: i64) -> i64:
+    """One stat change as a byte. A series of changes is a series of bytes, first one lowest."""
+    return stat << 5 | stages + 16
+
+
+def changes(boosts: dict[str, int]) -> i64:
+    series: i64 = 0
+    for stat, stages in reversed(list(boosts.items())):
+        series = series << 8 | change(STAT_IDS.index(stat), stages)
+    return series
+
+
+def _defenders(multiplier: float) -> vec[i64]:
+    """For each attacking type, the mask of the types that take this multiplier from it."""
+    rows = [DEX.type_chart.get(attacker, {}) for attacker in TYPE_IDS]
+    return vec[i64](
+        [sum(1 << TYPE_IDS.index(t) for t in row if row[t] == multiplier) for row in rows]
+    )
+
+
+WEAK_TO: Final = _defenders(2.0)
+RESISTS: Final = _defenders(0.5)
+IMMUNE_TO: Final = _defenders(0.0)
+
+
+def effectiveness(attacking_type: i64, types: i64) -> i64:
+    """How many times the type chart doubles damage, from -2 to 2, immunities aside."""
+    return count_bits(types & WEAK_TO[attacking_type]) - count_bits(types & RESISTS[attacking_type])

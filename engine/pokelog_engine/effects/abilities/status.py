@@ -1,0 +1,133 @@
+"""Abilities that prevent, cure or profit from a status, or that heal."""
+
+from typing import ClassVar, final
+
+from mypy_extensions import i64
+
+from pokelog_engine.battle.dice import FOR_ABILITY
+from pokelog_engine.battle.mon import Mon
+from pokelog_engine.battle.numbers import bit, least
+from pokelog_engine.battle.state import Battle
+from pokelog_engine.battle.terms import (
+    BURN,
+    ONE,
+    ONE_AND_A_HALF,
+    PARALYSIS,
+    POISONED,
+    RAIN,
+    SLEEP,
+    SUN,
+    TOXIC,
+)
+from pokelog_engine.battle.trait import EARLY, Ability
+from pokelog_engine.battle.volatile_ids import YAWN
+from pokelog_engine.effects.abilities.defence import Breakable
+from pokelog_engine.mechanics.status import cure
+
+
+class StatusImmunity(Breakable):
+    """It also cures a status that came in through Mold Breaker, or before Trace copied it."""
+
+    statuses: i64 = 0  # a mask
+    watches = True
+
+    def blocks_status(self, b: Battle, status: i64) -> bool:
+        return self.statuses & bit(status) != 0
+
+    def react(self, b: Battle, mon: Mon) -> None:
+        if self.blocks_status(b, mon.status):
+            b.say("-activate", mon, self.label)
+            cure(b, mon)
+
+
+@final
+class Immunity(StatusImmunity):
+    statuses: i64 = 1 << POISONED | 1 << TOXIC
+
+
+@final
+class Limber(StatusImmunity):
+    statuses: i64 = 1 << PARALYSIS
+
+
+@final
+class WaterVeil(StatusImmunity):
+    statuses: i64 = 1 << BURN
+
+
+def _shrugs_off_yawn(b: Battle, holder: Mon, volatile: i64) -> bool:
+    if volatile == YAWN and holder.ability.blocks_status(b, SLEEP):
+        b.say_immune(holder, holder.ability)
+        return True
+    return False
+
+
+@final
+class Insomnia(StatusImmunity):
+    ids: ClassVar[tuple[str, ...]] = ("insomnia", "vitalspirit")
+    statuses: i64 = 1 << SLEEP
+    is_sleepless = True
+
+    def blocks_volatile(self, b: Battle, holder: Mon, volatile: i64) -> bool:
+        return _shrugs_off_yawn(b, holder, volatile)
+
+
+@final
+class LeafGuard(Breakable):
+    def blocks_status(self, b: Battle, status: i64) -> bool:
+        return b.felt_weather() == SUN
+
+    def blocks_volatile(self, b: Battle, holder: Mon, volatile: i64) -> bool:
+        return _shrugs_off_yawn(b, holder, volatile)
+
+
+@final
+class EarlyBird(Ability):
+    wakes_early = True
+
+
+@final
+class QuickFeet(Ability):
+    ignores_paralysis = True
+
+    def speed_modifier(self, b: Battle, mon: Mon) -> i64:
+        return ONE_AND_A_HALF if mon.status else ONE
+
+
+@final
+class ShedSkin(Ability):
+    timing: i64 = EARLY
+
+    def end_of_turn(self, b: Battle, mon: Mon) -> None:
+        if mon.status and b.chance(mon, FOR_ABILITY, 33, 100):
+            b.say("-activate", mon, self.label)
+            cure(b, mon)
+
+
+@final
+class Hydration(Ability):
+    timing: i64 = EARLY
+
+    def end_of_turn(self, b: Battle, mon: Mon) -> None:
+        if mon.status and b.felt_weather() == RAIN:
+            b.say("-activate", mon, self.label)
+            cure(b, mon)
+
+
+@final
+class NaturalCure(Ability):
+    def on_withdrawal(self, b: Battle, mon: Mon) -> None:
+        cure(b, mon, "[from] ability: Natural Cure|[silent]")
+
+
+@final
+class Regenerator(Ability):
+    def on_withdrawal(self, b: Battle, mon: Mon) -> None:
+        mon.hp = least(mon.hp + mon.max_hp // 3, mon.max_hp)
+
+
+@final
+class Idle(Ability):
+    """Healer helps only an ally, and Run Away only flight from a wild Pokémon."""
+
+    ids: ClassVar[tuple[str, ...]] = ("healer", "runaway")

@@ -1,0 +1,1 @@
+"""Moves that do more than their numbers say. Every other move is data alone."""

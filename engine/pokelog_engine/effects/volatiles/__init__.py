@@ -1,0 +1,1 @@
+"""Conditions that end when their holder leaves the field."""

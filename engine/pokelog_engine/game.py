@@ -1,0 +1,118 @@
+"""A game as its users see it: teams and a seed go in, and choices are text."""
+
+from functools import lru_cache
+from typing import Any
+
+from pokelog_engine.battle.dice import Dice, KeyedDice
+from pokelog_engine.battle.snapshot import checksum, legal_choices, snapshot
+from pokelog_engine.battle.state import Battle
+from pokelog_engine.battle.terms import DRAW, PASS
+from pokelog_engine.editions import REVISION
+from pokelog_engine.knowledge.viewing import Viewer
+from pokelog_engine.mechanics import turn
+from pokelog_engine.registry import build, rules_for
+from pokelog_engine.teams.legality import require_legal
+from pokelog_engine.teams.picks import Pick, Team
+from pokelog_engine.view import View
+
+Picks = tuple[Pick, ...]
+Choices = tuple[str | None, str | None]
+
+
+class MalformedChoice(ValueError):
+    """The text is not a choice at all."""
+
+
+class IllegalChoice(ValueError):
+    """The choice is not open to this side now."""
+
+
+def start_battle(
+    teams: tuple[Picks, Picks], dice: Dice, *, narrate: bool = False, revision: int = REVISION
+) -> Battle:
+    """A battle with both leads out. The teams' legality is not checked."""
+    first, second = ([build(pick, revision) for pick in picks] for picks in teams)
+    battle = Battle(rules_for(revision), first, second, dice)
+    battle.narrating = narrate
+    turn.start(battle)
+    return battle
+
+
+def play_step(battle: Battle, choices: Choices) -> None:
+    if battle.is_over():
+        raise IllegalChoice("the game is over")
+    turn.step(battle, _action(battle, 0, choices[0]), _action(battle, 1, choices[1]))
+
+
+def _action(battle: Battle, seat: int, choice: str | None) -> int:
+    legal = legal_choices(battle.side(seat))
+    if choice is None and not legal:
+        return PASS
+    if choice is not None and choice in legal:
+        return legal[choice]
+    if choice is not None and not choice.startswith(("move ", "switch ")):
+        raise MalformedChoice(f"{choice!r} is not a choice: write 'move <id>' or 'switch <slot>'")
+    options = "must choose one of: " + ", ".join(legal) if legal else "must wait"
+    raise IllegalChoice(f"p{seat + 1} cannot choose {choice!r} in turn {battle.turn}; it {options}")
+
+
+_require_legal = lru_cache(maxsize=1024)(require_legal)
+
+
+class Game:
+    """With `open_teams`, each player knows the other's team. Views need `narrate`."""
+
+    def __init__(
+        self,
+        edition: str,
+        teams: tuple[Team, Team],
+        seed: int,
+        *,
+        open_teams: bool = False,
+        narrate: bool = True,
+        revision: int = REVISION,
+    ) -> None:
+        for team in teams:
+            _require_legal(team, edition)
+        self.edition = edition
+        self.revision = revision
+        self.open_teams = open_teams
+        picks = (teams[0].picks, teams[1].picks)
+        self._battle = start_battle(picks, KeyedDice(seed), narrate=narrate, revision=revision)
+        self._viewers = [Viewer(self._battle, s, edition, revision, open_teams) for s in (0, 1)]
+
+    @property
+    def turn(self) -> int:
+        return self._battle.turn
+
+    @property
+    def over(self) -> bool:
+        return self._battle.is_over()
+
+    @property
+    def winner(self) -> int | None:
+        """The seat that won; None for a draw, or while the game goes on."""
+        return self._battle.result if self.over and self._battle.result != DRAW else None
+
+    def legal(self, seat: int) -> list[str]:
+        """Empty for a seat that waits."""
+        return list(legal_choices(self._battle.side(seat)))
+
+    def step(self, choices: Choices) -> None:
+        """Play on until someone must choose again. A refused choice changes nothing."""
+        play_step(self._battle, choices)
+
+    def state(self) -> dict[str, Any]:
+        return snapshot(self._battle)
+
+    def checksum(self) -> int:
+        return checksum(self._battle)
+
+    def narration(self, seat: int | None = None) -> list[str]:
+        """Showdown protocol lines as a seat heard them, or else in full."""
+        narrator = self._battle.narrator
+        return list(narrator.full if seat is None else narrator.heard[seat])
+
+    def view(self, seat: int) -> View:
+        """All that this seat knows."""
+        return self._viewers[seat].view()

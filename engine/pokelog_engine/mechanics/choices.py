@@ -1,0 +1,69 @@
+"""What a side may choose at the start of a turn."""
+
+from mypy_extensions import i64
+
+from pokelog_engine.battle.mon import Mon
+from pokelog_engine.battle.numbers import bit, lowest_bit
+from pokelog_engine.battle.state import Battle
+from pokelog_engine.battle.terms import AIRBORNE, GHOST, RECHARGE, STRUGGLE, SWITCH
+from pokelog_engine.battle.volatile_ids import MUST_RECHARGE
+
+
+def legal_actions(b: Battle, mon: Mon) -> i64:
+    if is_locked(b, mon):
+        return legal_moves(b, mon)
+    if can_be_trapped(mon) and (is_held(b, mon) or mon.foe().ability.traps(mon)):
+        return legal_moves(b, mon)
+    return legal_moves(b, mon) | mon.side.bench() << SWITCH
+
+
+def is_locked(b: Battle, mon: Mon) -> bool:
+    return mon.volatiles & (b.rules.locking | 1 << MUST_RECHARGE) != 0
+
+
+def legal_moves(b: Battle, mon: Mon) -> i64:
+    if mon.has(MUST_RECHARGE):
+        return 1 << RECHARGE
+    locks = mon.volatiles & b.rules.locking
+    if locks:
+        return bit(mon.slot_of(b.rules.numbered_moves[mon.values[lowest_bit(locks)]]))
+    pp = mon.pp
+    slots: i64 = 0
+    for slot in range(i64(4)):
+        if pp >> 8 * slot & 255:
+            slots |= bit(slot)
+    if not mon.ate_berry:
+        slots &= ~mon.build.berry_moves
+    if mon.item.blocks_status_moves:
+        slots &= ~mon.build.status_moves
+    if mon.volatiles & b.rules.forbidding or b.gravity_turns:
+        slots &= ~_forbidden(b, mon)
+    return slots if slots else 1 << STRUGGLE
+
+
+def _forbidden(b: Battle, mon: Mon) -> i64:
+    slots: i64 = 0
+    for slot in range(len(mon.build.moves)):
+        move = mon.build.moves[slot]
+        if b.gravity_turns and move.flags & AIRBORNE:
+            slots |= bit(slot)
+        left = mon.volatiles & b.rules.forbidding
+        while left:
+            if b.rules.volatiles[lowest_bit(left)].forbids(mon, move):
+                slots |= bit(slot)
+            left &= left - 1
+    return slots
+
+
+def can_be_trapped(mon: Mon) -> bool:
+    return not (mon.item.blocks_traps or mon.is_type(GHOST))
+
+
+def is_held(b: Battle, mon: Mon) -> bool:
+    """Whether a volatile condition traps it."""
+    left = mon.volatiles & b.rules.trapping
+    while left:
+        if b.rules.volatiles[lowest_bit(left)].traps(mon):
+            return True
+        left &= left - 1
+    return False

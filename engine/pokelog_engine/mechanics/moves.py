@@ -1,0 +1,198 @@
+"""One Pokémon's turn to move, from the checks that may stop it to the faints that follow."""
+
+from mypy_extensions import i64
+
+from pokelog_engine.battle.arrays import vec
+from pokelog_engine.battle.mon import Mon
+from pokelog_engine.battle.move import Move
+from pokelog_engine.battle.narrator import ident
+from pokelog_engine.battle.numbers import lowest_bit
+from pokelog_engine.battle.state import NOBODY, Battle
+from pokelog_engine.battle.terms import (
+    AIRBORNE,
+    DEFROSTS,
+    DELAYED,
+    FAILED,
+    FIELD,
+    FOE,
+    FOE_SIDE,
+    FREEZE,
+    NO_EFFECT,
+    PARALYSIS,
+    PRESSURED,
+    RECHARGE,
+    SELF,
+    SLEEP,
+    STATUS,
+    STRUGGLE,
+    WORKED,
+)
+from pokelog_engine.battle.volatile import Volatile
+from pokelog_engine.battle.volatile_ids import ENCORE, MUST_RECHARGE
+from pokelog_engine.mechanics.defences import get_through, meets_substitute
+from pokelog_engine.mechanics.faints import check_result, settle_faints
+from pokelog_engine.mechanics.health import fall, hurt
+from pokelog_engine.mechanics.hits import strike
+from pokelog_engine.mechanics.holding import react, tidy
+from pokelog_engine.mechanics.stages import boost
+from pokelog_engine.mechanics.status import cure, is_fully_paralysed, stays_asleep, stays_frozen
+from pokelog_engine.mechanics.status_moves import take_effect
+from pokelog_engine.mechanics.volatiles import drop_volatile
+
+
+def chosen_move(b: Battle, mon: Mon) -> Move:
+    action = mon.side.action
+    if action < STRUGGLE:
+        return mon.build.moves[action]
+    return b.rules.recharge if action == RECHARGE else b.rules.struggle
+
+
+def take_turn(b: Battle, user: Mon) -> None:
+    user.side.will_move = False
+    user.moves_made += 1
+    move = chosen_move(b, user)
+    priority = move.priority(b, user)
+    slot = user.side.action
+    if user.has(ENCORE) and slot != STRUGGLE:
+        move = b.rules.numbered_moves[user.values[ENCORE]]
+        slot = user.slot_of(move)
+    if _is_interrupted(b, user, move):
+        _after_move(b, user, move, True)
+        return
+    is_locked = user.volatiles & b.rules.locking != 0
+    if move.is_abandoned(b, user):
+        user.failed = True
+        return
+    if slot < STRUGGLE and not is_locked and user.spend_pp(slot, 1) == 0:
+        b.say("cant", user, "nopp", move.name)
+        user.failed = True
+        return
+    user.last_move = move
+    if is_locked:
+        use_move(b, user, move, priority, NOBODY, "[from] lockedmove")
+    else:
+        use_move(b, user, move, priority, slot, move.credit if b.round_sung else "")
+    move = b.attack.move  # Sleep Talk has become the move that it called
+    move.after_use(b, user, user.foe())
+    _after_move(b, user, move, False)
+    tidy(b)
+    settle_faints(b)
+    check_result(b, user.seat)
+
+
+def _is_interrupted(b: Battle, user: Mon, move: Move) -> bool:
+    if user.has(MUST_RECHARGE):
+        b.say("cant", user, "recharge")
+        drop_volatile(user, MUST_RECHARGE)
+        return True
+    user.failed = (
+        (user.status == SLEEP and stays_asleep(b, user, move))
+        or (user.status == FREEZE and stays_frozen(b, user, move))
+        or (user.volatiles != 0 and any_interrupts(b, user, move, b.rules.before_gravity))
+        or is_held_down(b, user, move)
+        or (user.volatiles != 0 and any_interrupts(b, user, move, b.rules.before_paralysis))
+        or (user.status == PARALYSIS and is_fully_paralysed(b, user))
+        or (user.volatiles != 0 and any_interrupts(b, user, move, b.rules.after_paralysis))
+    )
+    return user.failed
+
+
+def any_interrupts(b: Battle, user: Mon, move: Move, volatiles: vec[Volatile]) -> bool:
+    for volatile in volatiles:
+        if user.has(volatile.index) and volatile.interrupts(b, user, move):
+            return True
+    return False
+
+
+def is_held_down(b: Battle, user: Mon, move: Move) -> bool:
+    if b.gravity_turns and move.flags & AIRBORNE:
+        b.say("cant", user, "move: Gravity", move.name)
+        return True
+    return False
+
+
+def _after_move(b: Battle, user: Mon, move: Move, interrupted: bool) -> None:
+    left = user.volatiles
+    while left:
+        b.rules.volatiles[lowest_bit(left)].after_move(b, user, move, interrupted)
+        left &= left - 1
+
+
+def prepare(b: Battle, user: Mon, move: Move, priority: i64) -> None:
+    """Set up `b.attack`, as the move and the user's traits change it."""
+    b.attack.begin(move, priority)
+    move.adapt(b, user, user.foe())
+    user.ability.adapt_move(b, user)
+    user.item.adapt_move(b, user)
+
+
+def use_move(b: Battle, user: Mon, move: Move, priority: i64, paid_slot: i64, tag: str) -> None:
+    """`paid_slot` is the move slot that Pressure takes its PP from, if any."""
+    foe = user.foe()
+    prepare(b, user, move, priority)
+    if user.status == FREEZE and move.flags & DEFROSTS:
+        cure(b, user, move.credit)
+    aim = b.attack.target
+    if b.narrating:
+        shown = foe if aim in (FOE, FOE_SIDE) else user
+        b.narrator.add(["move", ident(user), move.name, ident(shown), tag])
+    if foe.ability.exerts_pressure and 0 <= paid_slot < STRUGGLE:
+        if aim in (FOE, FIELD) or move.flags & PRESSURED:
+            user.spend_pp(paid_slot, 1)
+    if not move.is_ready(b, user, foe):
+        return
+    if move.is_explosion and not _explodes(b, user, foe, move):
+        user.failed = True
+        return
+    if aim == FOE and not foe.on_field and not move.flags & DELAYED:
+        b.tag_move("[notarget]")
+        b.say("-fail", user)
+        user.failed = True
+        return
+    _resolve(b, user, foe if aim == FOE else user, move)
+
+
+def _explodes(b: Battle, user: Mon, foe: Mon, move: Move) -> bool:
+    damp = user if user.ability.blocks_explosions else foe
+    if not damp.ability.blocks_explosions:
+        fall(b, user)
+        return True
+    b.tag_move("[still]")
+    b.say_of("cant", damp, damp.ability.label, move.name, user)
+    return False
+
+
+def _resolve(b: Battle, user: Mon, target: Mon, move: Move) -> None:
+    outcome = move.attempt(b, user, target)
+    if outcome == WORKED and target is not user:
+        outcome = get_through(b, user, target, move)
+    if outcome == WORKED:
+        outcome = move.arrive(b, user, target)
+    if outcome == WORKED:
+        if b.attack.category != STATUS:
+            strike(b, user, target, move)
+        elif target is not user and meets_substitute(b, target):
+            b.say_failed(user)
+            outcome = NO_EFFECT
+        else:
+            outcome = take_effect(b, user, target, move)
+    if outcome == WORKED:
+        _follow_up(b, user, target, move)
+        return
+    if outcome == FAILED:
+        b.say_failed(user)
+    if outcome != NO_EFFECT:
+        user.failed = True
+    if move.crashes:
+        hurt(b, user, user.max_hp >> 1, move.as_cause, user)
+
+
+def _follow_up(b: Battle, user: Mon, target: Mon, move: Move) -> None:
+    if move.category == STATUS and move.target <= SELF:
+        react(b)
+        settle_faints(b, may_end=user.hp == 0)
+    if move.user_boosts and move.most_hits > 1:
+        boost(b, user, move.user_boosts, move, user, quiet=True)
+    if not b.attack.sheer_force:
+        move.after_success(b, user, target)
+        user.item.after_success(b, user)

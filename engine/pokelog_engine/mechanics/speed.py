@@ -1,0 +1,51 @@
+"""Who acts first."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from pokelog_engine.battle.mon import Mon
+from pokelog_engine.battle.numbers import chain, modify
+from pokelog_engine.battle.state import Battle
+from pokelog_engine.battle.terms import DOUBLE, PARALYSIS, SPE, TAILWIND
+
+_TRICK_ROOM_BASE: Final = 10000
+
+
+def speed(b: Battle, mon: Mon) -> i64:
+    """The Speed stat after stages and modifiers."""
+    value = mon.stat(SPE)
+    if not mon.on_field:
+        return value
+    modifier = chain(mon.ability.speed_modifier(b, mon), mon.item.speed_modifier(b, mon))
+    if mon.side.has(TAILWIND):
+        modifier = chain(modifier, DOUBLE)
+    value = modify(value, modifier)
+    if mon.status == PARALYSIS and not mon.ability.ignores_paralysis:
+        return value >> 1
+    return value
+
+
+def initiative(b: Battle, mon: Mon) -> i64:
+    """At equal priority, the higher one acts first."""
+    return _TRICK_ROOM_BASE - speed(b, mon) if b.trick_room_turns else speed(b, mon)
+
+
+def measure_speeds(b: Battle) -> None:
+    """A change of Speed affects the order of events only from the next measurement."""
+    first, second = b.p1.active, b.p2.active
+    if first.on_field:
+        first.speed = initiative(b, first)
+    if second.on_field:
+        second.speed = initiative(b, second)
+
+
+def higher_seat(b: Battle, first: i64, second: i64) -> i64:
+    """The seat with the higher number, or the winner of the tie."""
+    if first == second:
+        return b.dice.tie_winner(b.turn)
+    return 0 if first > second else 1
+
+
+def faster(b: Battle) -> Mon:
+    return b.side(higher_seat(b, b.p1.active.speed, b.p2.active.speed)).active

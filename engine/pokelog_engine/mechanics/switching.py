@@ -1,0 +1,134 @@
+"""Switching out and in, and what meets a Pokémon as it enters."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from pokelog_engine.battle.dice import FOR_PICK
+from pokelog_engine.battle.effect import cause
+from pokelog_engine.battle.mon import Mon
+from pokelog_engine.battle.narrator import details, ident
+from pokelog_engine.battle.numbers import count_bits, effectiveness, nth_bit
+from pokelog_engine.battle.side import Side
+from pokelog_engine.battle.state import Battle
+from pokelog_engine.battle.terms import (
+    POISON,
+    POISONED,
+    ROCK,
+    SPE,
+    SPIKES,
+    STEALTH_ROCK,
+    TOXIC,
+    TOXIC_SPIKES,
+)
+from pokelog_engine.battle.trait import NO_ABILITY
+from pokelog_engine.mechanics.faints import depart, settle_faints
+from pokelog_engine.mechanics.field import end_condition
+from pokelog_engine.mechanics.footing import is_grounded
+from pokelog_engine.mechanics.health import hurt
+from pokelog_engine.mechanics.holding import tidy
+from pokelog_engine.mechanics.speed import faster
+from pokelog_engine.mechanics.status import clear_status, inflict
+
+_SPIKES: Final = cause("Spikes")
+_STEALTH_ROCK: Final = cause("Stealth Rock")
+BY_TOXIC_SPIKES: Final = cause("Toxic Spikes")
+
+
+def switch(b: Battle, side: Side, slot: i64, line: str = "switch") -> None:
+    """Put a Pokémon on the field. It meets hazards later, in `enter`."""
+    old, new = side.active, side.team[slot]
+    if old.on_field:
+        old.ability.on_withdrawal(b, old)
+        if side.passes_baton:
+            new.stages = old.stages
+            new.volatiles = old.volatiles & b.rules.passed
+        if old.status == TOXIC:
+            old.status_turns = 0
+        depart(b, old)
+    credit = b.attack.move.as_cause.credit if side.is_pivoting else ""
+    side.is_pivoting = side.passes_baton = False
+    side.active = new
+    new.on_field = True
+    new.ability = new.nominal_ability = new.build.ability
+    new.speed = new.build.stats[SPE]
+    if b.mold_breaker == side.foe.seat and new.ability.breakable:
+        new.ability = NO_ABILITY
+    if b.narrating:
+        b.narrator.add_health(f"{line}|{ident(new)}|{details(new)}", new, [credit])
+
+
+def drag_in(b: Battle, side: Side) -> None:
+    side.is_dragged = False
+    if side.active.hp > 0:
+        bench = side.bench()
+        switch(b, side, nth_bit(bench, b.draw(side.active, FOR_PICK, count_bits(bench))), "drag")
+        enter(b)
+
+
+def enter(b: Battle) -> None:
+    """Hazards, abilities and items, for whoever has just come in."""
+    first, second = b.p1.active, b.p2.active
+    if _is_entering(first) and _is_entering(second):
+        first = faster(b)
+        second = first.foe()
+    first_enters, second_enters = _is_entering(first), _is_entering(second)
+    if first_enters and first.ability.acts_first:
+        _start_ability(b, first)
+    if second_enters and second.ability.acts_first:
+        _start_ability(b, second)
+    if first_enters:
+        _enter(b, first)
+    if second_enters and not b.is_over():
+        _enter(b, second)
+    if not b.is_over():
+        tidy(b)
+
+
+def _is_entering(mon: Mon) -> bool:
+    return mon.on_field and not mon.entered
+
+
+def _start_ability(b: Battle, mon: Mon) -> None:
+    mon.entered = True
+    mon.ability.on_entry(b, mon)
+
+
+def _enter(b: Battle, mon: Mon) -> None:
+    side = mon.side
+    if side.healing_wish and (mon.hp < mon.max_hp or mon.status):
+        side.healing_wish = False
+        mon.hp = mon.max_hp
+        clear_status(mon)
+        b.say_health("-heal", mon, "[from] move: Healing Wish")
+    hazards = side.hazard_order
+    while hazards and mon.on_field:
+        _meet_hazard(b, mon, hazards & 15)
+        hazards >>= 4
+        settle_faints(b)
+    if mon.on_field:
+        if not mon.entered:
+            _start_ability(b, mon)
+        mon.item.on_entry(b, mon)
+
+
+def hazard_damage(b: Battle, mon: Mon, hazard: i64) -> i64:
+    """What Spikes or Stealth Rock, being there, would take."""
+    if mon.item.blocks_hazards:
+        return 0
+    if hazard == STEALTH_ROCK:
+        return (mon.max_hp << effectiveness(ROCK, mon.types()) + 2) >> 5
+    return mon.max_hp // (10 - 2 * mon.side.counts[SPIKES]) if is_grounded(b, mon) else 0
+
+
+def _meet_hazard(b: Battle, mon: Mon, hazard: i64) -> None:
+    if hazard != TOXIC_SPIKES:
+        amount = hazard_damage(b, mon, hazard)
+        if amount:
+            hurt(b, mon, amount, _SPIKES if hazard == SPIKES else _STEALTH_ROCK, mon)
+    elif is_grounded(b, mon):
+        if mon.is_type(POISON):
+            end_condition(b, mon.side, hazard, "[of] " + ident(mon) if b.narrating else "")
+        elif not mon.item.blocks_hazards:
+            status: i64 = TOXIC if mon.side.counts[hazard] > 1 else POISONED
+            inflict(b, mon, status, BY_TOXIC_SPIKES, mon.foe())

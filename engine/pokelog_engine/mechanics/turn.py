@@ -1,0 +1,176 @@
+"""The turn loop. `step` plays on until someone must choose again."""
+
+from mypy_extensions import i64
+
+from pokelog_engine.battle.mon import Mon
+from pokelog_engine.battle.narrator import ident
+from pokelog_engine.battle.side import Side
+from pokelog_engine.battle.state import MOVES, PIVOT, REPLACEMENTS, Battle
+from pokelog_engine.battle.terms import DRAW, LAST_TURN, PASS, SWITCH
+from pokelog_engine.battle.volatile_ids import CHOICE_LOCK
+from pokelog_engine.mechanics.choices import can_be_trapped, is_held, is_locked, legal_actions
+from pokelog_engine.mechanics.faints import end_game, restore_abilities, settle_faints
+from pokelog_engine.mechanics.holding import react
+from pokelog_engine.mechanics.moves import chosen_move, take_turn
+from pokelog_engine.mechanics.residual import end_of_turn
+from pokelog_engine.mechanics.speed import faster, higher_seat, initiative, measure_speeds
+from pokelog_engine.mechanics.switching import drag_in, enter, switch
+from pokelog_engine.mechanics.volatiles import drop_volatile
+
+
+def start(b: Battle) -> None:
+    """Send out both leads."""
+    _send_in(b, b.p1, 0)
+    _send_in(b, b.p2, 0)
+    enter(b)
+    react(b)
+    _next_turn(b)
+
+
+def step(b: Battle, first: i64, second: i64) -> None:
+    """Each action must be in its side's `legal` mask, or PASS where that is empty."""
+    b.announce("")
+    b.p1.legal = b.p2.legal = 0
+    measure_speeds(b)
+    if b.request == MOVES:
+        _open_turn(b, first, second)
+    else:
+        _replace(b, first, second)
+    if b.request != REPLACEMENTS:
+        _play_moves(b)
+        if b.is_over() or b.p1.legal or b.p2.legal:
+            return
+        end_of_turn(b)
+        _settle(b)
+    if b.is_over():
+        return
+    if b.p1.active.on_field and b.p2.active.on_field:
+        _next_turn(b)
+    else:
+        b.request = REPLACEMENTS
+        b.p1.legal = 0 if b.p1.active.on_field else b.p1.bench() << SWITCH
+        b.p2.legal = 0 if b.p2.active.on_field else b.p2.bench() << SWITCH
+
+
+def _settle(b: Battle) -> None:
+    """After every action."""
+    if not settle_faints(b):
+        react(b)
+
+
+def _send_in(b: Battle, side: Side, slot: i64) -> None:
+    switch(b, side, slot)
+    side.active.speed = initiative(b, side.active)
+
+
+def _welcome(b: Battle) -> None:
+    react(b)
+    enter(b)
+    _settle(b)
+
+
+def _open_turn(b: Battle, first: i64, second: i64) -> None:
+    """Switches, then the moves that wind up."""
+    b.p1.action, b.p2.action = first, second
+    b.p1.will_move, b.p2.will_move = first < SWITCH, second < SWITCH
+    if first >= SWITCH or second >= SWITCH:
+        side = faster(b).side
+        _switch_by_choice(b, side)
+        _switch_by_choice(b, side.foe)
+        measure_speeds(b)
+    if _winds_up(b, b.p1) or _winds_up(b, b.p2):
+        side = faster(b).side
+        _wind_up(b, side)
+        _wind_up(b, side.foe)
+
+
+def _switch_by_choice(b: Battle, side: Side) -> None:
+    if side.action >= SWITCH:
+        _send_in(b, side, side.action - SWITCH)
+        _welcome(b)
+
+
+def _winds_up(b: Battle, side: Side) -> bool:
+    return side.will_move and chosen_move(b, side.active).winds_up
+
+
+def _wind_up(b: Battle, side: Side) -> None:
+    if side.will_move:
+        chosen_move(b, side.active).wind_up(b, side.active)
+
+
+def _replace(b: Battle, first: i64, second: i64) -> None:
+    """Pokémon that come in together meet hazards and abilities together."""
+    seat: i64 = 1 if first == PASS else 0
+    if first != PASS and second != PASS:
+        seat = higher_seat(b, initiative(b, b.p1.active), initiative(b, b.p2.active))
+    _send_in(b, b.side(seat), (second if seat else first) - SWITCH)
+    if first != PASS and second != PASS:
+        _send_in(b, b.side(1 - seat), (first if seat else second) - SWITCH)
+    _welcome(b)
+    if b.p1.will_move or b.p2.will_move:
+        measure_speeds(b)
+
+
+def _play_moves(b: Battle) -> None:
+    """Until both have moved, the game is over, or a move switches its user out."""
+    while (b.p1.will_move or b.p2.will_move) and not b.is_over():
+        user = _next_mover(b)
+        take_turn(b, user)
+        if user.side.foe.is_dragged:
+            drag_in(b, user.side.foe)
+        restore_abilities(b)
+        _settle(b)
+        if user.side.is_pivoting and not b.is_over():
+            b.request = PIVOT
+            user.side.legal = user.side.bench() << SWITCH
+            return
+        if user.side.foe.will_move:
+            measure_speeds(b)
+    b.round_sung = False
+
+
+def _next_mover(b: Battle) -> Mon:
+    first, second = b.p1.active, b.p2.active
+    if not (b.p1.will_move and b.p2.will_move):
+        return first if b.p1.will_move else second
+    lead = chosen_move(b, first).priority(b, first) - chosen_move(b, second).priority(b, second)
+    if lead == 0:
+        return faster(b)
+    return first if lead > 0 else second
+
+
+def _next_turn(b: Battle) -> None:
+    if b.turn == LAST_TURN:
+        end_game(b, DRAW)
+        return
+    b.turn += 1
+    b.request = MOVES
+    _refresh(b, b.p1)
+    _refresh(b, b.p2)
+    if b.narrating:
+        _reveal_trap(b, b.p1.active)
+        _reveal_trap(b, b.p2.active)
+        b.announce("turn", str(b.turn))
+
+
+def _refresh(b: Battle, side: Side) -> None:
+    mon = side.active
+    mon.is_new = False
+    mon.failed_last_turn = mon.failed
+    if b.turn > 1:  # what the leads' abilities did still counts in the first turn
+        mon.forget_turn()
+    if mon.has(CHOICE_LOCK) and not mon.item.is_choice:
+        drop_volatile(mon, CHOICE_LOCK)
+    side.fainted_last_turn = side.fainted_this_turn
+    side.fainted_this_turn = False
+    side.action = PASS
+    side.legal = legal_actions(b, mon)
+
+
+def _reveal_trap(b: Battle, mon: Mon) -> None:
+    """A player whose switches an ability has removed learns of that ability."""
+    foe = mon.foe()
+    if foe.ability.traps(mon) and can_be_trapped(mon) and mon.side.bench():
+        if not (is_locked(b, mon) or is_held(b, mon)):
+            b.narrator.whisper(mon.seat, f"|-activate|{ident(foe)}|{foe.ability.label}")

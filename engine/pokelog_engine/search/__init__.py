@@ -1,0 +1,1 @@
+"""Playing ahead: random playouts and search."""

@@ -1,0 +1,85 @@
+"""Plays a game of given teams, choices and dice, to be held against Showdown."""
+
+from collections.abc import Container
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from pokelog_engine.battle.dice import ScriptedDice
+from pokelog_engine.battle.snapshot import snapshot
+from pokelog_engine.dex import DEX
+from pokelog_engine.editions import EDITIONS
+from pokelog_engine.game import Choices, Picks, play_step, start_battle
+from pokelog_engine.teams.picks import Pick
+
+Die = Annotated[int, msgspec.Meta(ge=0, le=65535)]
+
+
+class StepDice(msgspec.Struct):
+    accuracy: Die
+    crit: Die
+    roll: Die
+    secondary: Die
+    other: Die
+    first: Literal[0, 1]
+
+
+class Step(msgspec.Struct):
+    dice: StepDice
+    choices: Choices = (None, None)
+
+
+class Script(msgspec.Struct):
+    teams: tuple[Picks, Picks]
+    steps: list[Step]
+    edition: str = "v1"
+
+
+def simulate(game: dict[str, Any], *, narrate: bool = False) -> dict[str, Any]:
+    """The state after each step, as far as the game could be played; then the `error`, if any.
+
+    Like Showdown's simulator, it plays any team whose rules exist, legal or not.
+    """
+    result: dict[str, Any] = {"id": game.get("id"), "states": []}
+    battle = None
+    try:
+        script = msgspec.convert(game, Script)
+        _require_playable(script)
+        for step in script.steps:
+            dice = ScriptedDice(msgspec.structs.asdict(step.dice))
+            if battle is None:
+                battle = start_battle(script.teams, dice, narrate=narrate)
+            else:
+                battle.dice = dice
+                play_step(battle, step.choices)
+            result["states"].append(snapshot(battle))
+    except (ValueError, msgspec.ValidationError) as error:
+        result["error"] = str(error)
+    if narrate and battle is not None:
+        result["log"] = battle.narrator.full
+    return result
+
+
+def _require_playable(script: Script) -> None:
+    if script.edition not in EDITIONS:
+        raise ValueError(f"there is no edition {script.edition!r}; use {', '.join(EDITIONS)}")
+    for team in script.teams:
+        if not 1 <= len(team) <= 6:
+            raise ValueError(f"a team has 1 to 6 Pokémon, not {len(team)}")
+        for pick in team:
+            _require_known(pick)
+
+
+def _require_known(pick: Pick) -> None:
+    named: list[tuple[str, str, Container[str]]] = [
+        ("species", pick.species, DEX.species),
+        ("ability", pick.ability, {"", *DEX.abilities}),
+        ("item", pick.item, {"", *DEX.items}),
+        ("nature", pick.nature, {"", *DEX.natures}),
+        *(("move", move, DEX.moves) for move in pick.moves),
+    ]
+    for kind, id, known in named:
+        if id not in known:
+            raise ValueError(f"the engine has no rule for the {kind} {id!r}")
+    if not 1 <= len(set(pick.moves)) == len(pick.moves) <= 4:
+        raise ValueError(f"{pick.species} needs 1 to 4 different moves")
