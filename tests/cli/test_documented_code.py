@@ -1,20 +1,16 @@
-"""The docs' code for reading a log and for scoring runs as printed."""
+"""The docs' code for reading a log, and for an agent and a scorer, runs as printed."""
 
-import re
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from support.commands import pokelog, pokelog_json
+from support.docs import examples
 
-DOCS = Path(__file__).parents[2] / "docs"
 
-
-def save_example(page, path):
-    (code,) = re.findall(r"```python\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.S)
-    path.write_text(code, encoding="utf-8")
+def save_example(page, path, number=0):
+    path.write_text(examples(page, "python")[number], encoding="utf-8")
     return path
 
 
@@ -33,7 +29,17 @@ def test_the_format_pages_reader_reads_a_log(archive, tmp_path):
     assert [line.split()[0] for line in output.splitlines()] == ["header", *one_game * 2, "footer"]
 
 
-def test_the_scoring_pages_scorer_scores(archive, tmp_path):
-    scorer = save_example("scoring.md", tmp_path / "switches.py")
+def test_the_plugin_pages_scorer_scores(archive, tmp_path):
+    scorer = save_example("plugins.md", tmp_path / "switches.py", 1)
     rows = pokelog_json("score", archive, "--scorer", f"{scorer}:Switches")["Switches"]["rows"]
     assert rows[0]["agent"] == "random" and rows[0]["switches"] > 0
+
+
+def test_the_plugin_pages_agent_plays(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    save_example("plugins.md", tmp_path / "coward.py")
+    pokelog(*examples("plugins.md", "sh")[0].split()[1:], "--games", 4, "--jobs", 1)
+    row = pokelog_json("score", "--scorer", "reliability")["reliability"]["rows"][0]
+    assert row["agent"] == "coward.py:Coward,below=40"
+    assert row["decisions"] > 20 and row["fallbacks"] == 0
+    assert all(len(code.splitlines()) < 25 for code in examples("plugins.md", "python"))
