@@ -93,11 +93,13 @@ class Damage(msgspec.Struct, frozen=True, omit_defaults=True):
 class MoveFacts(msgspec.Struct, frozen=True, omit_defaults=True):
     """Against the foe now in play, as the field stands."""
 
-    hit_chance: float | None = None  # 0 to 1, after stages, weather and known abilities
+    hit_chance: float | None = None  # 0 to 1, after stages, weather and abilities
+    hit_chance_is_estimate: bool = False  # it is a mean over the foe's possible abilities
     priority: int = 0
     effectiveness: float | None = None  # None for moves that the type chart does not touch
     damage: Damage | None = None  # None for status moves and damage that cannot be told yet
-    fails: str = ""  # why it is certain to do nothing to this foe, else ""
+    fails: str = ""  # why it is certain to do nothing while this foe stays in, else ""
+    blocked: str = ""  # instead, why it would do nothing unless a move of the foe comes first
 
 
 class Threat(msgspec.Struct, frozen=True):
@@ -116,6 +118,7 @@ class Matchup(msgspec.Struct, frozen=True, omit_defaults=True):
     threats: tuple[Threat, ...] = ()
     best_damage: Damage | None = None  # of its own strongest move
     hazard_damage: float = 0.0  # percent of its maximum HP, on entering
+    exposure: float = 1.0  # the type chart's highest multiplier for the foe's own types against it
 
 
 class Candidate(msgspec.Struct, frozen=True, omit_defaults=True):

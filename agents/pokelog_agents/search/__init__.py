@@ -1,0 +1,1 @@
+"""Players and judges that search the engine, from worlds that fit the observation."""
