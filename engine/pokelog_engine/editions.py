@@ -35,6 +35,8 @@ class Pin(msgspec.Struct, frozen=True, order=True):
 
 @cache
 def current_pin(edition: str) -> Pin:
+    from pokelog_engine.teams.library import named_sets  # the library imports this module
+
     rules = EDITIONS[edition]
     data = [
         DEX.species,
@@ -43,6 +45,7 @@ def current_pin(edition: str) -> Pin:
         DEX.type_chart,
         DEX.items if rules.items else None,
         DEX.natures if rules.spreads else None,
+        named_sets(edition),  # players are told these, and search draws on them
     ]
     digest = hashlib.sha256(msgspec.json.encode(data, order="deterministic"))
     return Pin(edition, REVISION, digest.hexdigest()[:12])

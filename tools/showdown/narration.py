@@ -8,7 +8,7 @@ from itertools import groupby
 # The room's header, blank separators, advice, and cues that only a renderer uses.
 IGNORED_KINDS = {
     *("", "gametype", "player", "gen", "tier", "rule", "raw", "teamsize", "start"),
-    *("-hint", "-anim"),
+    *("upkeep", "-hint", "-anim"),
 }
 DISPLAY_TAGS = {"[still]", "[miss]", "[notarget]", "[silent]", "[broken]", "[partiallytrapped]"}
 QUIET_ENDINGS = {"[silent]", "[partiallytrapped]", "Throat Chop", "move: Attract"}
@@ -38,5 +38,5 @@ def normalised(log: list[str]) -> list[str]:
     lines = []
     # Heal Bell goes through the team in an order that Showdown shuffles with every switch.
     for is_cure, run in groupby(filter(None, map(_normal, log)), lambda x: "|-curestatus|" in x):
-        lines += sorted(run) if is_cure else run
+        lines += (sorted if is_cure else list)(run)
     return lines

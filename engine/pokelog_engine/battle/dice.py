@@ -5,26 +5,28 @@ from typing import Final, final
 from mypy_extensions import i64, u64
 
 # What a draw is for. Each purpose has its own stream, so one kind of luck never shifts another.
-PURPOSES: Final = (
+PURPOSES: Final[tuple[str, ...]] = (
     *("accuracy", "crit", "roll", "secondary", "sleep", "thaw", "paralysis", "confusion"),
     *("attract", "duration", "hits", "ability", "protect", "pick", "warning"),
 )
-FOR_ACCURACY: Final = 0
-FOR_CRIT: Final = 1
-FOR_ROLL: Final = 2
-FOR_SECONDARY: Final = 3
-FOR_SLEEP: Final = 4
-FOR_THAW: Final = 5
-FOR_PARALYSIS: Final = 6
-FOR_CONFUSION: Final = 7
-FOR_ATTRACT: Final = 8
-FOR_DURATION: Final = 9
-FOR_HITS: Final = 10
-FOR_ABILITY: Final = 11
-FOR_PROTECT: Final = 12
-FOR_PICK: Final = 13  # one of a list: who is dragged in, Sleep Talk's move, Tri Attack's status
-FOR_WARNING: Final = 14  # Forewarn's, which is drawn only when narrating
-_FOR_TIES: Final = 15
+FOR_ACCURACY: Final[i64] = 0
+FOR_CRIT: Final[i64] = 1
+FOR_ROLL: Final[i64] = 2
+FOR_SECONDARY: Final[i64] = 3
+FOR_SLEEP: Final[i64] = 4
+FOR_THAW: Final[i64] = 5
+FOR_PARALYSIS: Final[i64] = 6
+FOR_CONFUSION: Final[i64] = 7
+FOR_ATTRACT: Final[i64] = 8
+FOR_DURATION: Final[i64] = 9
+FOR_HITS: Final[i64] = 10
+FOR_ABILITY: Final[i64] = 11
+FOR_PROTECT: Final[i64] = 12
+FOR_PICK: Final[i64] = (
+    13  # one of a list: who is dragged in, Sleep Talk's move, Tri Attack's status
+)
+FOR_WARNING: Final[i64] = 14  # Forewarn's, which is drawn only when narrating
+_FOR_TIES: Final[i64] = 15
 
 _MASK: Final[u64] = 0xFFFFFFFFFFFFFFFF
 _GOLDEN_RATIO: Final[u64] = 0x9E3779B97F4A7C15

@@ -4,11 +4,11 @@ from typing import ClassVar, Final
 
 from mypy_extensions import i64
 
-OTHER: Final = 0
-MOVE: Final = 1
-ABILITY: Final = 2
-ITEM: Final = 3
-_PREFIXES: Final = ("", "move: ", "ability: ", "item: ")
+OTHER: Final[i64] = 0
+MOVE: Final[i64] = 1
+ABILITY: Final[i64] = 2
+ITEM: Final[i64] = 3
+_PREFIXES: Final[tuple[str, ...]] = ("", "move: ", "ability: ", "item: ")
 
 
 class Effect:

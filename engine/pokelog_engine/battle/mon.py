@@ -19,8 +19,8 @@ from pokelog_engine.teams.picks import Pick
 if TYPE_CHECKING:
     from pokelog_engine.battle.side import Side
 
-LEVEL_STAGES: Final = 0x6666666  # four bits a stat, each holding its stage plus 6
-NOT_HIT: Final = -1
+LEVEL_STAGES: Final[i64] = 0x6666666  # four bits a stat, each holding its stage plus 6
+NOT_HIT: Final[i64] = -1
 
 
 @final
@@ -47,6 +47,7 @@ class Build:
         self.full_pp: i64 = sum([move.max_pp << 8 * i for i, move in enumerate(moves)])
         # Masks of move slots.
         self.status_moves: i64 = sum([1 << i for i, m in enumerate(moves) if m.category == STATUS])
+        self.winding_moves: i64 = sum([1 << i for i, m in enumerate(moves) if m.winds_up])
         self.berry_moves: i64 = sum([1 << i for i, m in enumerate(moves) if m.needs_berry])
 
 

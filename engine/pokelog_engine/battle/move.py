@@ -34,8 +34,8 @@ if TYPE_CHECKING:
     from pokelog_engine.battle.mon import Mon
     from pokelog_engine.battle.state import Battle
 
-ABSENT: Final = -1
-SURE_HIT: Final = 0
+ABSENT: Final[i64] = -1
+SURE_HIT: Final[i64] = 0
 
 
 @final

@@ -41,6 +41,12 @@ def bit(index: i64) -> i64:
     return 1 << index
 
 
+def _set_bits(mask: int) -> int:
+    """How many there are, and above that their indexes, four bits each."""
+    indexes = [index for index in range(6) if mask >> index & 1]
+    return len(indexes) + sum([index << 4 * place for place, index in enumerate(indexes, 1)])
+
+
 def _bit_indexes() -> vec[i64]:
     table = vec[i64]([0] * 67)
     for index in range(63):
@@ -49,6 +55,7 @@ def _bit_indexes() -> vec[i64]:
 
 
 _BIT_INDEXES: Final = _bit_indexes()
+_SET_BITS: Final = vec[i64]([_set_bits(mask) for mask in range(64)])
 
 
 def lowest_bit(mask: i64) -> i64:
@@ -57,17 +64,16 @@ def lowest_bit(mask: i64) -> i64:
 
 
 def count_bits(mask: i64) -> i64:
-    count: i64 = 0
-    while mask:
-        mask &= mask - 1
-        count += 1
-    return count
+    """Of a mask of up to 12 bits. A table is faster than a loop of unforeseeable length."""
+    return (_SET_BITS[mask & 63] & 15) + (_SET_BITS[mask >> 6] & 15)
 
 
 def nth_bit(mask: i64, n: i64) -> i64:
-    for _ in range(n):
-        mask &= mask - 1
-    return lowest_bit(mask)
+    """The index of a set bit, counting from 0, in a mask of up to 12 bits."""
+    low = _SET_BITS[mask & 63]
+    if n < low & 15:
+        return low >> 4 * n + 4 & 15
+    return 6 + (_SET_BITS[mask >> 6] >> 4 * (n - (low & 15)) + 4 & 15)
 
 
 def worked_if(condition: bool) -> i64:
@@ -99,6 +105,11 @@ RESISTS: Final = _defenders(0.5)
 IMMUNE_TO: Final = _defenders(0.0)
 
 
+def _count_types(types: i64) -> i64:
+    return i64(types != 0) + i64(types & types - 1 != 0)
+
+
 def effectiveness(attacking_type: i64, types: i64) -> i64:
     """How many times the type chart doubles damage, from -2 to 2, immunities aside."""
-    return count_bits(types & WEAK_TO[attacking_type]) - count_bits(types & RESISTS[attacking_type])
+    weak, resistant = types & WEAK_TO[attacking_type], types & RESISTS[attacking_type]
+    return _count_types(weak) - _count_types(resistant)

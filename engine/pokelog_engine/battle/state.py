@@ -16,11 +16,11 @@ from pokelog_engine.battle.side import Side
 from pokelog_engine.battle.terms import NONE, PLAYING
 
 # What the players are being asked for.
-MOVES: Final = 0
-PIVOT: Final = 1  # a switch in the middle of a turn
-REPLACEMENTS: Final = 2  # for the fainted, at the end of one
+MOVES: Final[i64] = 0
+PIVOT: Final[i64] = 1  # a switch in the middle of a turn
+REPLACEMENTS: Final[i64] = 2  # for the fainted, at the end of one
 
-NOBODY: Final = -1
+NOBODY: Final[i64] = -1
 
 
 @final

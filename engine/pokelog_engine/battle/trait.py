@@ -17,10 +17,10 @@ if TYPE_CHECKING:
     from pokelog_engine.battle.state import Battle
 
 # When `end_of_turn` is called.
-NEVER: Final = 0
-EARLY: Final = 1  # with Grassy Terrain, before poison
-LATE: Final = 2  # after side and field conditions have run out
-LAST: Final = 3
+NEVER: Final[i64] = 0
+EARLY: Final[i64] = 1  # with Grassy Terrain, before poison
+LATE: Final[i64] = 2  # after side and field conditions have run out
+LAST: Final[i64] = 3
 
 
 class Trait(Effect):
@@ -28,6 +28,7 @@ class Trait(Effect):
 
     timing: i64 = NEVER
     watches: bool = False  # `react` is called
+    alters_speed: bool = False  # `speed_modifier` is called
     announces_itself: bool = False  # on entering, if a foe is there
     blocks_powder: bool = False
     blocks_sand: bool = False

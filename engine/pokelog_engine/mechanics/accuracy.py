@@ -13,7 +13,7 @@ from pokelog_engine.battle.terms import ACCURACY, EVASION, ONE
 from pokelog_engine.battle.volatile_ids import LOCK_ON
 from pokelog_engine.mechanics.footing import charging_move, is_hiding
 
-_GRAVITY: Final = 6840
+_GRAVITY: Final[i64] = 6840
 
 
 def _cannot_miss(b: Battle, user: Mon, target: Mon) -> bool:
@@ -34,12 +34,14 @@ def is_out_of_reach(b: Battle, user: Mon, target: Mon) -> bool:
 
 
 def _accuracy_stage(user: Mon, target: Mon) -> i64:
-    return 0 if target.ability.ignores_stages else user.stage(ACCURACY)
+    return i64(0) if target.ability.ignores_stages else user.stage(ACCURACY)
 
 
 def _evasion_stage(b: Battle, user: Mon, target: Mon) -> i64:
     ignored = b.attack.ignores_evasion or b.attack.move.ignores_target_stages
-    return 0 if ignored or (user.ability.ignores_stages and user.hp > 0) else target.stage(EVASION)
+    if ignored or (user.ability.ignores_stages and user.hp > 0):
+        return 0
+    return target.stage(EVASION)
 
 
 def _modified(b: Battle, user: Mon, target: Mon, accuracy: i64) -> i64:
@@ -63,7 +65,7 @@ def hit_percent(b: Battle, user: Mon, target: Mon) -> i64:
         accuracy = accuracy * (3 + stage) // 3
     elif stage < 0:
         accuracy = accuracy * 3 // (3 - stage)
-    return 100 if accuracy < 100 and _cannot_miss(b, user, target) else accuracy
+    return i64(100) if accuracy < 100 and _cannot_miss(b, user, target) else accuracy
 
 
 def later_hit_percent(b: Battle, user: Mon, target: Mon) -> i64:

@@ -27,18 +27,16 @@ def legal_moves(b: Battle, mon: Mon) -> i64:
     locks = mon.volatiles & b.rules.locking
     if locks:
         return bit(mon.slot_of(b.rules.numbered_moves[mon.values[lowest_bit(locks)]]))
-    pp = mon.pp
     slots: i64 = 0
     for slot in range(i64(4)):
-        if pp >> 8 * slot & 255:
-            slots |= bit(slot)
+        slots |= i64(mon.pp_left(slot) > 0) << slot
     if not mon.ate_berry:
         slots &= ~mon.build.berry_moves
     if mon.item.blocks_status_moves:
         slots &= ~mon.build.status_moves
     if mon.volatiles & b.rules.forbidding or b.gravity_turns:
         slots &= ~_forbidden(b, mon)
-    return slots if slots else 1 << STRUGGLE
+    return slots if slots else bit(STRUGGLE)
 
 
 def _forbidden(b: Battle, mon: Mon) -> i64:

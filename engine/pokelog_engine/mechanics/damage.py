@@ -7,7 +7,7 @@ from mypy_extensions import i64
 from pokelog_engine.battle.dice import FOR_CRIT, FOR_ROLL
 from pokelog_engine.battle.mon import Mon
 from pokelog_engine.battle.move import Move
-from pokelog_engine.battle.numbers import chain, modify, most, staged
+from pokelog_engine.battle.numbers import bit, chain, modify, most, staged
 from pokelog_engine.battle.state import Battle
 from pokelog_engine.battle.terms import (
     ATK,
@@ -44,8 +44,8 @@ from pokelog_engine.battle.volatile_ids import CHARGE, FOCUS_ENERGY
 from pokelog_engine.mechanics.footing import charging_move, is_hiding, stands_on
 from pokelog_engine.mechanics.speed import higher_seat
 
-_LEVEL_FACTOR: Final = 22  # 2 * level / 5 + 2
-ROLLS: Final = 16
+_LEVEL_FACTOR: Final[i64] = 22  # 2 * level / 5 + 2
+ROLLS: Final[i64] = 16
 
 
 def roll_damage(b: Battle, user: Mon, target: Mon, move: Move) -> i64:
@@ -85,9 +85,9 @@ def damage(b: Battle, user: Mon, target: Mon, move: Move, power: i64, roll: i64)
         b.say("-resisted", target)
     if attack.is_critical:
         b.say("-crit", target)
-    if user.status == BURN and move.category == PHYSICAL:
-        if not (user.ability.ignores_burn or move.ignores_burn):
-            value = modify(value, HALF)
+    is_burnt = user.status == BURN and move.category == PHYSICAL
+    if is_burnt and not (user.ability.ignores_burn or move.ignores_burn):
+        value = modify(value, HALF)
     return most(modify(value, _final_modifier(b, user, target, move)), 1)
 
 
@@ -163,10 +163,7 @@ def _final_modifier(b: Battle, user: Mon, target: Mon, move: Move) -> i64:
         modifier = chain(chain(chain(own_ability, own_item), foes), berry)
     else:
         modifier = chain(chain(chain(foes, berry), own_ability), own_item)
-    side = target.side
-    if side.conditions and not (b.attack.is_critical or b.attack.infiltrates):
-        if side.has(AURORA_VEIL) or side.has(
-            REFLECT if move.category == PHYSICAL else LIGHT_SCREEN
-        ):
-            modifier = chain(modifier, HALF)
+    screens = bit(AURORA_VEIL) | bit(REFLECT if move.category == PHYSICAL else LIGHT_SCREEN)
+    if target.side.conditions & screens and not (b.attack.is_critical or b.attack.infiltrates):
+        modifier = chain(modifier, HALF)
     return modifier

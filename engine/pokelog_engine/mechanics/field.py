@@ -22,14 +22,14 @@ from pokelog_engine.battle.terms import (
     TOXIC_SPIKES,
 )
 
-USUAL_TURNS: Final = 5
-EXTENDED_TURNS: Final = 8
-WEATHER_NAMES: Final = ("none", "SunnyDay", "RainDance", "Sandstorm", "Snowscape")
-_TERRAIN_NAMES: Final = (
+USUAL_TURNS: Final[i64] = 5
+EXTENDED_TURNS: Final[i64] = 8
+WEATHER_NAMES: Final[tuple[str, ...]] = ("none", "SunnyDay", "RainDance", "Sandstorm", "Snowscape")
+_TERRAIN_NAMES: Final[tuple[str, ...]] = (
     *("", "move: Electric Terrain", "move: Grassy Terrain"),
     *("move: Misty Terrain", "move: Psychic Terrain"),
 )
-_CONDITION_NAMES: Final = (
+_CONDITION_NAMES: Final[tuple[str, ...]] = (
     *("Reflect", "move: Light Screen", "Safeguard", "Mist", "move: Tailwind", "move: Aurora Veil"),
     *("Spikes", "move: Toxic Spikes", "move: Stealth Rock"),
 )

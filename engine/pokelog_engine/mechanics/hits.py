@@ -23,7 +23,7 @@ from pokelog_engine.mechanics.status import cure, inflict
 from pokelog_engine.mechanics.volatiles import add_volatile, end_volatile
 
 _RECOIL: Final = cause("Recoil")
-_ABILITY_FLINCH_CHANCE: Final = 10
+_ABILITY_FLINCH_CHANCE: Final[i64] = 10
 
 
 def strike(b: Battle, user: Mon, target: Mon, move: Move) -> None:

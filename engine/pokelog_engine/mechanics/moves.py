@@ -136,9 +136,9 @@ def use_move(b: Battle, user: Mon, move: Move, priority: i64, paid_slot: i64, ta
     if b.narrating:
         shown = foe if aim in (FOE, FOE_SIDE) else user
         b.narrator.add(["move", ident(user), move.name, ident(shown), tag])
-    if foe.ability.exerts_pressure and 0 <= paid_slot < STRUGGLE:
-        if aim in (FOE, FIELD) or move.flags & PRESSURED:
-            user.spend_pp(paid_slot, 1)
+    meets_foe = aim in (FOE, FIELD) or move.flags & PRESSURED != 0
+    if foe.ability.exerts_pressure and meets_foe and 0 <= paid_slot < STRUGGLE:
+        user.spend_pp(paid_slot, 1)
     if not move.is_ready(b, user, foe):
         return
     if move.is_explosion and not _explodes(b, user, foe, move):

@@ -29,8 +29,8 @@ from pokelog_engine.battle.trait import EARLY, LAST, LATE, Trait
 from pokelog_engine.battle.volatile_ids import (
     AT_THE_VERY_END,
     BEFORE_FIELD,
-    BEFORE_LATE_EFFECTS,
     BEFORE_STATUS,
+    UPROAR,
 )
 from pokelog_engine.mechanics.delayed import tick_future_sight, tick_wish
 from pokelog_engine.mechanics.faints import settle_faints
@@ -45,19 +45,21 @@ _SANDSTORM: Final = cause("Sandstorm")
 _GRASS: Final = cause("Grassy Terrain")
 _POISON: Final = cause("psn")
 _BURN: Final = cause("brn")
-_SANDPROOF: Final = 1 << GROUND | 1 << ROCK | 1 << STEEL
-_TIMED: Final = (1 << TIMED_CONDITIONS) - 1
+_SANDPROOF: Final[i64] = 1 << GROUND | 1 << ROCK | 1 << STEEL
+_TIMED: Final[i64] = (1 << TIMED_CONDITIONS) - 1
 
 
 def end_of_turn(b: Battle) -> None:
-    b.announce("")
+    if b.narrating:
+        b.announce("")
     measure_speeds(b)
     first = faster(b)
     second = first.foe()
     if b.weather:
         _weather(b, first, second)
     _delayed_moves(b, first, second)
-    _traits(b, first, second, EARLY)
+    if b.terrain == GRASSY_TERRAIN or _is_due(first, EARLY) or _is_due(second, EARLY):
+        _traits(b, first, second, EARLY)
     _volatiles(b, first, second, BEFORE_STATUS)
     if first.status or second.status:
         _poison(b, first)
@@ -68,11 +70,12 @@ def end_of_turn(b: Battle) -> None:
     if (b.p1.conditions | b.p2.conditions) & _TIMED:
         _side_conditions(b)
     _field_conditions(b)
-    _volatiles(b, first, second, BEFORE_LATE_EFFECTS)
-    _traits(b, first, second, LATE)
-    _traits(b, first, second, LAST)
+    if first.has(UPROAR) or second.has(UPROAR) or _is_due(first, LATE) or _is_due(second, LATE):
+        _traits(b, first, second, LATE)
+    if _is_due(first, LAST) or _is_due(second, LAST):
+        _traits(b, first, second, LAST)
     _volatiles(b, first, second, AT_THE_VERY_END)
-    if not b.is_over():
+    if b.narrating and not b.is_over():
         b.announce("upkeep")
 
 
@@ -120,10 +123,7 @@ def _delayed_moves(b: Battle, first: Mon, second: Mon) -> None:
 
 
 def _traits(b: Battle, first: Mon, second: Mon, timing: i64) -> None:
-    """For each Pokémon: Grassy Terrain, ability, item. At equal Speed the two take turns."""
-    grassy = timing == EARLY and b.terrain == GRASSY_TERRAIN
-    if not (grassy or _is_due(first, timing) or _is_due(second, timing)):
-        return
+    """For each Pokémon: terrain or Uproar, ability, item. At equal Speed the two take turns."""
     tied = first.speed == second.speed
     for step in range(i64(6)):
         mon = second if (step & 1 != 0 if tied else step >= 3) else first
@@ -131,8 +131,10 @@ def _traits(b: Battle, first: Mon, second: Mon, timing: i64) -> None:
         if not _acts(b, mon):
             continue
         if part == 0:
-            if grassy and stands_on(b, mon, GRASSY_TERRAIN):
+            if timing == EARLY and stands_on(b, mon, GRASSY_TERRAIN):
                 heal(b, mon, mon.max_hp >> 4, _GRASS, mon)
+            elif timing == LATE:
+                _tick(b, mon, UPROAR)
             continue
         trait: Trait = mon.ability if part == 1 else mon.item
         if trait.timing == timing:

@@ -9,7 +9,7 @@ from pokelog_engine.battle.numbers import chain, modify
 from pokelog_engine.battle.state import Battle
 from pokelog_engine.battle.terms import DOUBLE, PARALYSIS, SPE, TAILWIND
 
-_TRICK_ROOM_BASE: Final = 10000
+_TRICK_ROOM_BASE: Final[i64] = 10000
 
 
 def speed(b: Battle, mon: Mon) -> i64:
@@ -17,10 +17,9 @@ def speed(b: Battle, mon: Mon) -> i64:
     value = mon.stat(SPE)
     if not mon.on_field:
         return value
-    modifier = chain(mon.ability.speed_modifier(b, mon), mon.item.speed_modifier(b, mon))
-    if mon.side.has(TAILWIND):
-        modifier = chain(modifier, DOUBLE)
-    value = modify(value, modifier)
+    if mon.ability.alters_speed or mon.item.alters_speed or mon.side.conditions & 1 << TAILWIND:
+        modifier = chain(mon.ability.speed_modifier(b, mon), mon.item.speed_modifier(b, mon))
+        value = modify(value, chain(modifier, DOUBLE) if mon.side.has(TAILWIND) else modifier)
     if mon.status == PARALYSIS and not mon.ability.ignores_paralysis:
         return value >> 1
     return value
@@ -44,7 +43,7 @@ def higher_seat(b: Battle, first: i64, second: i64) -> i64:
     """The seat with the higher number, or the winner of the tie."""
     if first == second:
         return b.dice.tie_winner(b.turn)
-    return 0 if first > second else 1
+    return i64(first < second)
 
 
 def faster(b: Battle) -> Mon:

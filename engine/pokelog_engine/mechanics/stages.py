@@ -12,7 +12,15 @@ from pokelog_engine.battle.state import Battle
 from pokelog_engine.battle.terms import ATK, MIST, STAT_IDS
 from pokelog_engine.battle.trait import Trait
 
-_STAT_NAMES: Final = ("Attack", "Defense", "spa", "spd", "spe", "accuracy", "evasion")
+_STAT_NAMES: Final[tuple[str, ...]] = (
+    "Attack",
+    "Defense",
+    "spa",
+    "spd",
+    "spe",
+    "accuracy",
+    "evasion",
+)
 
 
 def boost(

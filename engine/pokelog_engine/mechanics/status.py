@@ -101,19 +101,17 @@ def _is_shielded(b: Battle, mon: Mon, status: i64, cause: Effect, source: Mon) -
             b.say_immune(mon, mon.ability)
         return True
     by_yawn = cause is b.rules.volatiles[YAWN]
-    if not by_yawn and is_safeguarded(b, mon, cause, source):
-        return True
     if stands_on(b, mon, MISTY_TERRAIN):
         if cause.explains_status or by_yawn:
             b.say("-activate", mon, "move: Misty Terrain")
         return True
-    if status != SLEEP:
-        return False
-    if stands_on(b, mon, ELECTRIC_TERRAIN):
+    if status == SLEEP and stands_on(b, mon, ELECTRIC_TERRAIN):
         if cause.kind == MOVE or by_yawn:
             b.say("-activate", mon, "move: Electric Terrain")
         return True
-    if source is not mon and _has_a_sleeper(mon):
+    if not by_yawn and is_safeguarded(b, mon, cause, source):
+        return True
+    if status == SLEEP and source is not mon and _has_a_sleeper(mon):
         b.announce("-message", "Sleep Clause Mod activated.")
         return True
     return False

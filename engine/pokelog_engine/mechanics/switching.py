@@ -118,7 +118,7 @@ def hazard_damage(b: Battle, mon: Mon, hazard: i64) -> i64:
         return 0
     if hazard == STEALTH_ROCK:
         return (mon.max_hp << effectiveness(ROCK, mon.types()) + 2) >> 5
-    return mon.max_hp // (10 - 2 * mon.side.counts[SPIKES]) if is_grounded(b, mon) else 0
+    return mon.max_hp // (10 - 2 * mon.side.counts[SPIKES]) if is_grounded(b, mon) else i64(0)
 
 
 def _meet_hazard(b: Battle, mon: Mon, hazard: i64) -> None:

@@ -29,7 +29,8 @@ def start(b: Battle) -> None:
 
 def step(b: Battle, first: i64, second: i64) -> None:
     """Each action must be in its side's `legal` mask, or PASS where that is empty."""
-    b.announce("")
+    if b.narrating:
+        b.announce("")
     b.p1.legal = b.p2.legal = 0
     measure_speeds(b)
     if b.request == MOVES:
@@ -48,8 +49,13 @@ def step(b: Battle, first: i64, second: i64) -> None:
         _next_turn(b)
     else:
         b.request = REPLACEMENTS
-        b.p1.legal = 0 if b.p1.active.on_field else b.p1.bench() << SWITCH
-        b.p2.legal = 0 if b.p2.active.on_field else b.p2.bench() << SWITCH
+        _ask_for_replacement(b.p1)
+        _ask_for_replacement(b.p2)
+
+
+def _ask_for_replacement(side: Side) -> None:
+    if not side.active.on_field:
+        side.legal = side.bench() << SWITCH
 
 
 def _settle(b: Battle) -> None:
@@ -78,7 +84,7 @@ def _open_turn(b: Battle, first: i64, second: i64) -> None:
         _switch_by_choice(b, side)
         _switch_by_choice(b, side.foe)
         measure_speeds(b)
-    if _winds_up(b, b.p1) or _winds_up(b, b.p2):
+    if _winds_up(b.p1) or _winds_up(b.p2):
         side = faster(b).side
         _wind_up(b, side)
         _wind_up(b, side.foe)
@@ -90,8 +96,8 @@ def _switch_by_choice(b: Battle, side: Side) -> None:
         _welcome(b)
 
 
-def _winds_up(b: Battle, side: Side) -> bool:
-    return side.will_move and chosen_move(b, side.active).winds_up
+def _winds_up(side: Side) -> bool:
+    return side.active.build.winding_moves >> side.action & 1 != 0
 
 
 def _wind_up(b: Battle, side: Side) -> None:
@@ -171,6 +177,6 @@ def _refresh(b: Battle, side: Side) -> None:
 def _reveal_trap(b: Battle, mon: Mon) -> None:
     """A player whose switches an ability has removed learns of that ability."""
     foe = mon.foe()
-    if foe.ability.traps(mon) and can_be_trapped(mon) and mon.side.bench():
-        if not (is_locked(b, mon) or is_held(b, mon)):
-            b.narrator.whisper(mon.seat, f"|-activate|{ident(foe)}|{foe.ability.label}")
+    was_free = mon.side.bench() and not (is_locked(b, mon) or is_held(b, mon))
+    if was_free and foe.ability.traps(mon) and can_be_trapped(mon):
+        b.narrator.whisper(mon.seat, f"|-activate|{ident(foe)}|{foe.ability.label}")

@@ -18,6 +18,8 @@ class Gluttony(Ability):
 
 @final
 class Unburden(Ability):
+    alters_speed = True
+
     def speed_modifier(self, b: Battle, mon: Mon) -> i64:
         return DOUBLE if mon.lost_item and mon.item is NO_ITEM else ONE
 

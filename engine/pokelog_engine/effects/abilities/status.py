@@ -6,10 +6,11 @@ from mypy_extensions import i64
 
 from pokelog_engine.battle.dice import FOR_ABILITY
 from pokelog_engine.battle.mon import Mon
-from pokelog_engine.battle.numbers import bit, least
+from pokelog_engine.battle.numbers import least
 from pokelog_engine.battle.state import Battle
 from pokelog_engine.battle.terms import (
     BURN,
+    NONE,
     ONE,
     ONE_AND_A_HALF,
     PARALYSIS,
@@ -28,11 +29,11 @@ from pokelog_engine.mechanics.status import cure
 class StatusImmunity(Breakable):
     """It also cures a status that came in through Mold Breaker, or before Trace copied it."""
 
-    statuses: i64 = 0  # a mask
+    status: i64 = NONE
     watches = True
 
     def blocks_status(self, b: Battle, status: i64) -> bool:
-        return self.statuses & bit(status) != 0
+        return status == self.status
 
     def react(self, b: Battle, mon: Mon) -> None:
         if self.blocks_status(b, mon.status):
@@ -42,17 +43,18 @@ class StatusImmunity(Breakable):
 
 @final
 class Immunity(StatusImmunity):
-    statuses: i64 = 1 << POISONED | 1 << TOXIC
+    def blocks_status(self, b: Battle, status: i64) -> bool:
+        return status in (POISONED, TOXIC)
 
 
 @final
 class Limber(StatusImmunity):
-    statuses: i64 = 1 << PARALYSIS
+    status: i64 = PARALYSIS
 
 
 @final
 class WaterVeil(StatusImmunity):
-    statuses: i64 = 1 << BURN
+    status: i64 = BURN
 
 
 def _shrugs_off_yawn(b: Battle, holder: Mon, volatile: i64) -> bool:
@@ -65,7 +67,7 @@ def _shrugs_off_yawn(b: Battle, holder: Mon, volatile: i64) -> bool:
 @final
 class Insomnia(StatusImmunity):
     ids: ClassVar[tuple[str, ...]] = ("insomnia", "vitalspirit")
-    statuses: i64 = 1 << SLEEP
+    status: i64 = SLEEP
     is_sleepless = True
 
     def blocks_volatile(self, b: Battle, holder: Mon, volatile: i64) -> bool:
@@ -89,6 +91,7 @@ class EarlyBird(Ability):
 @final
 class QuickFeet(Ability):
     ignores_paralysis = True
+    alters_speed = True
 
     def speed_modifier(self, b: Battle, mon: Mon) -> i64:
         return ONE_AND_A_HALF if mon.status else ONE

@@ -45,6 +45,7 @@ class CloudNine(Ability):
 
 
 class WeatherSpeed(Ability):
+    alters_speed = True
     weather: i64 = NONE
 
     def speed_modifier(self, b: Battle, mon: Mon) -> i64:

@@ -48,7 +48,7 @@ _BOOSTED_TYPES: Final[dict[str, i64]] = {
     "spelltag": GHOST,
     "twistedspoon": PSYCHIC,
 }
-_LIFE_ORB: Final = 5324
+_LIFE_ORB: Final[i64] = 5324
 
 
 @final
@@ -99,6 +99,8 @@ class ChoiceSpecs(ChoiceItem):
 
 @final
 class ChoiceScarf(ChoiceItem):
+    alters_speed = True
+
     def speed_modifier(self, b: Battle, mon: Mon) -> i64:
         return ONE_AND_A_HALF
 

@@ -27,8 +27,8 @@ from pokelog_engine.mechanics.stages import boost
 from pokelog_engine.mechanics.status import cure, replace_status
 from pokelog_engine.mechanics.volatiles import add_volatile, end_volatile
 
-_TWO_THIRDS: Final = 2732
-_REST_TURNS: Final = 3
+_TWO_THIRDS: Final[i64] = 2732
+_REST_TURNS: Final[i64] = 3
 
 
 def _heal_or_say_why(b: Battle, user: Mon, target: Mon, amount: i64) -> i64:

@@ -26,7 +26,7 @@ from pokelog_engine.mechanics.health import take_hit
 from pokelog_engine.mechanics.status import inflict, is_safeguarded
 from pokelog_engine.mechanics.volatiles import end_volatile
 
-_LONGEST_CONFUSION: Final = 5
+_LONGEST_CONFUSION: Final[i64] = 5
 
 
 @final
@@ -53,11 +53,11 @@ class Confusion(Volatile):
     ends_aloud = True
 
     def start(self, b: Battle, mon: Mon, source: Mon, cause: Effect) -> i64:
-        if is_safeguarded(b, mon, cause, source):
-            return STOPPED
         if stands_on(b, mon, MISTY_TERRAIN):
             if cause.kind == MOVE and not cause.has_secondaries:
                 b.say("-activate", mon, "move: Misty Terrain")
+            return STOPPED
+        if is_safeguarded(b, mon, cause, source):
             return STOPPED
         b.say("-start", mon, self.title, "[fatigue]" if source is mon else "")
         shortest: i64 = 3 if cause.id == "axekick" else 2
@@ -125,10 +125,10 @@ class Yawn(Volatile):
     is_passed = False
 
     def start(self, b: Battle, mon: Mon, source: Mon, cause: Effect) -> i64:
-        if is_safeguarded(b, mon, cause, source):
-            return STOPPED
         if stands_on(b, mon, ELECTRIC_TERRAIN):
             b.say("-activate", mon, "move: Electric Terrain")
+            return STOPPED
+        if is_safeguarded(b, mon, cause, source):
             return STOPPED
         b.say_of("-start", mon, self.title, "", source)
         return WORKED
