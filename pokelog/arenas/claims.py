@@ -20,7 +20,7 @@ _POLL_SECONDS: Final = 0.002
 @attrs.frozen
 class Spent:
     settled: float = 0.0
-    held: float = 0.0  # the most that calls in flight can cost
+    held: float = 0.0  # set aside: at least what its calls in flight can cost
 
 
 class Claims:

@@ -104,6 +104,7 @@ class Recording:
             raise Failure(f"{stop} {self._so_far(due)}") from stop
         finally:
             if gate:
+                gate.close()
                 note(bill(gate, self.models))
         seconds = time.monotonic() - began
         click.echo(f"Saved {counted(self.saved, 'game')} to {self.out} in {seconds:.1f} s.")

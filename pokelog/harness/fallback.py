@@ -34,7 +34,7 @@ def ladder(observation: Observation) -> Candidate:
 
 def _hit_chance(candidate: Candidate) -> float:
     facts = candidate.facts
-    if facts is None or facts.fails:
+    if facts is None or facts.fails or facts.blocked:
         return 0.0
     return 1.0 if facts.hit_chance is None else facts.hit_chance
 

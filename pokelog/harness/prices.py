@@ -4,6 +4,7 @@ import math
 import tomllib
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Final
 
@@ -86,15 +87,20 @@ def dollars(usd: float) -> str:
     return f"${text[:4]}{text[4:].rstrip('0')}"
 
 
-def _listed(model: Model, usage: Usage, at: int | None) -> float | None:
-    import genai_prices
+@cache
+def _provider_of(model: Model) -> str:
     from genai_prices.data_snapshot import get_snapshot
 
     try:
-        provider = get_snapshot().find_provider(None, None, model.url).id
+        return get_snapshot().find_provider(None, None, model.url).id
     except LookupError:
         # A proxy for the API's own vendor, or a server whose models that vendor does not list.
-        provider = _PROVIDER_IDS.get(model.provider, model.provider)
+        return _PROVIDER_IDS.get(model.provider, model.provider)
+
+
+def _listed(model: Model, usage: Usage, at: int | None) -> float | None:
+    import genai_prices
+
     tokens = genai_prices.Usage(
         input_tokens=usage.input,
         cache_read_tokens=usage.cache_read,
@@ -104,7 +110,7 @@ def _listed(model: Model, usage: Usage, at: int | None) -> float | None:
     when = None if at is None else datetime.fromtimestamp(at, UTC)
     try:
         price = genai_prices.calc_price(
-            tokens, model.name, provider_id=provider, genai_request_timestamp=when
+            tokens, model.name, provider_id=_provider_of(model), genai_request_timestamp=when
         )
     except LookupError:
         return None

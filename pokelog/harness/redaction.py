@@ -25,7 +25,21 @@ _BY_SHAPE = tuple(
         r"(\b)(?:sk-[\w-]{16,}|AIza[\w-]{30,})",
     )
 )
-_CLUES = re.compile(rf"://|=|bearer |sk-|aiza|{_NAMES}")
+# Each shape holds one of these, and looking for them is much faster.
+_CLUES = (
+    "://",
+    "=",
+    "bearer",
+    "sk-",
+    "aiza",
+    "key",
+    "auth",
+    "password",
+    "secret",
+    "assertion",
+    "access",
+    "refresh",
+)
 
 _known: tuple[str, ...] = ()
 
@@ -52,7 +66,7 @@ def scrub(text: str) -> str:
     """The text without secrets. JSON stays JSON."""
     for secret in _known:
         text = text.replace(secret, REDACTED)
-    if _CLUES.search(text.lower()):
+    if any(map(text.lower().__contains__, _CLUES)):
         for pattern in _BY_SHAPE:
             text = pattern.sub(rf"\g<1>{REDACTED}", text)
     return text

@@ -4,14 +4,20 @@ Text is cut into pieces. A packed text is a list: a string is a new piece, which
 next number from 0, and `[first, count]` repeats that many pieces, starting at number `first`.
 """
 
-import re
-
 Packed = tuple[str | tuple[int, int], ...]
 
 # Where JSON bodies tend to start repeating: after an escaped newline, a clause or a field.
-_BOUNDARY = re.compile(r'(?<=\\n)|(?<=; )|(?<=,)(?= ?")')
-_MOST_PIECES = 5000  # in one text; the rest stays whole
+_BOUNDARIES = {"\\n": "\\n\0", "; ": "; \0", ',"': ',\0"', ', "': ',\0 "'}
+_MOST_PIECES = 5000  # a text with more stays whole
 _LONGEST_TEXT = 16_000_000
+
+
+def _cut(text: str) -> list[str]:
+    if "\0" in text or sum(map(text.count, _BOUNDARIES)) > _MOST_PIECES:
+        return [text]
+    for boundary, marked in _BOUNDARIES.items():
+        text = text.replace(boundary, marked)
+    return text.split("\0")
 
 
 class Packer:
@@ -20,7 +26,7 @@ class Packer:
 
     def pack(self, text: str) -> Packed:
         packed: list[str | tuple[int, int]] = []
-        for piece in filter(None, _BOUNDARY.split(text, _MOST_PIECES)):
+        for piece in filter(None, _cut(text)):
             number = self._numbers.get(piece)
             if number is None:
                 self._numbers[piece] = len(self._numbers)

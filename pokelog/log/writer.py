@@ -6,7 +6,7 @@ import os
 import secrets
 import threading
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Final, Self
 
@@ -48,8 +48,10 @@ class LogWriter:
             return self.games
 
     def append(self, game: int, events: Sequence[GameEvent]) -> None:
+        """Only the write itself takes turns, so that many games can wait for the disk at once."""
         with self._lock:
-            self._write_frame(self._numbered(game, events))
+            numbered = self._numbered(game, events)
+        self._write_frame(numbered)
 
     def write_games(self, games: Iterable[Sequence[GameEvent]]) -> None:
         """Writes several games as one frame, which is smaller and faster than a frame each."""
@@ -83,12 +85,12 @@ class LogWriter:
         return numbered
 
     def _write_frame(self, events: Sequence[Event]) -> None:
-        if self._refusal:
-            raise Failure(self._refusal)
         if not events:
             return
         data = pack(map(_encode, events))
-        try:
+        with self._lock, self._refusing_after_failure():
+            if self._refusal:
+                raise Failure(self._refusal)
             if self._file is None:
                 self._file = _create(self.path)
                 header = Header(format=FORMAT, writer=f"pokelog {__version__}")
@@ -96,15 +98,24 @@ class LogWriter:
             unwritten = memoryview(data)
             while unwritten:
                 unwritten = unwritten[self._file.write(unwritten) :]
-            os.fsync(self._file.fileno())
+            self._size += len(data)
+            descriptor = self._file.fileno()
+        with self._refusing_after_failure():
+            os.fsync(descriptor)
+
+    @contextlib.contextmanager
+    def _refusing_after_failure(self) -> Iterator[None]:
+        try:
+            yield
         except OSError as error:
-            self._refusal = (
-                f"Cannot write to {self.path.parent}: {error.strerror}. Games already saved are "
-                "safe. Free some space or choose another folder, then run the command again."
-            )
-            self._discard_partial_frame()
+            with self._lock:
+                self._refusal = (
+                    f"Cannot write to {self.path.parent}: {error.strerror}. Games already saved "
+                    "are safe. Free some space or choose another folder, then run the command "
+                    "again."
+                )
+                self._discard_partial_frame()
             raise Failure(self._refusal) from error
-        self._size += len(data)
 
     def _discard_partial_frame(self) -> None:
         if self._file is not None:

@@ -39,6 +39,7 @@ def test_two_runs_spend_one_budget(out, tmp_path):
     with Claims(out) as one:
         first = Budget(10, prices, one)
         first.settle(first.hold(CALL), CALL, three)
+        first.release()
         with Claims(out) as two:
             second = Budget(10, prices, two)
             second.count_earlier(three, CALL)
@@ -46,7 +47,9 @@ def test_two_runs_spend_one_budget(out, tmp_path):
             held = first.hold(CALL)
             assert held == 4 and second.hold(CALL) is None
             first.settle(held, CALL, three)
+            first.release()
             second.settle(second.hold(CALL), CALL, three)
+            second.release()
             with pytest.raises(Stopped, match=r"\$9.00 of \$10.00"):
                 first.hold(CALL)
 

@@ -67,6 +67,10 @@ class Gate:
             self._stopped.set()
             self.changed.notify_all()
 
+    def close(self) -> None:
+        with self.changed, contextlib.suppress(OSError):
+            self.budget.release()
+
     def wait(self, seconds: float) -> None:
         if self._stopped.wait(seconds):
             raise Stopped("The run is ending.")

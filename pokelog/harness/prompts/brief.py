@@ -176,10 +176,13 @@ class Brief:
         if facts := candidate.facts:
             if facts.fails:
                 return [*parts, f"will do nothing to this foe: {facts.fails}"]
+            if facts.blocked:
+                parts.append(f"will do nothing unless the foe's move changes this: {facts.blocked}")
             if facts.priority:
                 parts.append(f"priority {facts.priority:+}")
             if facts.hit_chance is not None and facts.hit_chance < 1:
-                parts.append(f"hits {_chance(facts.hit_chance)}")
+                guessed = " (estimate)" * facts.hit_chance_is_estimate
+                parts.append(f"hits {_chance(facts.hit_chance)}{guessed}")
             if facts.effectiveness is not None:
                 parts.append(f"effectiveness x{facts.effectiveness:g}")
             if facts.damage:
@@ -196,7 +199,7 @@ class Brief:
         guessed = matchup.speed_is_estimate and matchup.speed != "unknown"
         names = {each.move.id: each.move.name for each in self.observation.foe.active.moves}
         return [_SPEED[matchup.speed] + " (estimate)" * guessed] + [
-            f"takes {_damage(each.damage)} from {names.get(each.move) or texts.name_of(each.move)}"
+            f"{names.get(each.move, each.move)} would deal it {_damage(each.damage)}"
             for each in matchup.threats
         ]
 
