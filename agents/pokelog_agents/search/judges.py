@@ -1,0 +1,62 @@
+"""The search players' searches, made to put a value on every candidate."""
+
+from collections.abc import Mapping
+
+from pokelog.analysis.judge import Judge
+from pokelog.harness.agent import Setting
+from pokelog.harness.observation import Observation
+from pokelog_agents.search.expectimax import Depth, Samples
+from pokelog_agents.search.mcts import Iterations, Worlds
+from pokelog_agents.search.searching import (
+    EXPLORATION,
+    by_candidate,
+    run_expectimax,
+    sample_roots,
+    shared_settings,
+    view_of,
+)
+from pokelog_engine.battle.dice import Stream
+from pokelog_engine.search.mcts import Mcts
+
+_CAVEAT = "This judge values positions by a hand-written formula, and has not been audited."
+
+
+class MctsJudge(Judge):
+    """Half its iterations find how the foe would play; the rest try each candidate against that."""
+
+    caveat = _CAVEAT
+
+    def __init__(self, iterations: Iterations = 1000, worlds: Worlds = 8) -> None:
+        self.iterations = iterations
+        self.worlds = worlds
+
+    def settings(self) -> Mapping[str, Setting]:
+        budget = {"iterations": self.iterations, "worlds": self.worlds, "exploration": EXPLORATION}
+        return {**budget, **shared_settings()}
+
+    def search(self, observation: Observation, seed: int) -> Mapping[str, float]:
+        stream = Stream(seed % (1 << 63))
+        roots = sample_roots(view_of(observation), self.worlds, stream)
+        search = Mcts(roots, stream.seed(), EXPLORATION)
+        half = self.iterations // 2
+        search.explore(max(half, self.worlds))  # the foe must have chosen in every world
+        return by_candidate(roots, search.appraise(max(half // len(roots.actions), 1)))
+
+
+class ExpectimaxJudge(Judge):
+    """Values each candidate against the foe's equilibrium mix."""
+
+    caveat = _CAVEAT
+
+    def __init__(self, depth: Depth = 1, samples: Samples = 16) -> None:
+        self.depth = depth
+        self.samples = samples
+
+    def settings(self) -> Mapping[str, Setting]:
+        return {"depth": self.depth, "samples": self.samples, **shared_settings()}
+
+    def search(self, observation: Observation, seed: int) -> Mapping[str, float]:
+        stream = Stream(seed % (1 << 63))
+        roots, search = run_expectimax(view_of(observation), self.depth, self.samples, stream)
+        # The solver's rounding can stray past the ends by a hair.
+        return by_candidate(roots, [min(max(value, 0.0), 1.0) for value in search.values])
