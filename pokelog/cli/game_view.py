@@ -1,7 +1,10 @@
 """One recorded game on the terminal: its story, or one turn's decisions."""
 
+import itertools
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+
+import attrs
 
 from pokelog.analysis.judge import Judgement
 from pokelog.analysis.judgements import Judgements
@@ -40,45 +43,60 @@ def show_game(terminal: Terminal, record: GameRecord) -> None:
     terminal.line(f"Result: {ending}", "bold")
 
 
+@attrs.frozen
+class _Moment:
+    """A point in a turn at which someone had to choose."""
+
+    step: int
+    asked: list[tuple[Observation, Choice | None]]
+    events_before: int  # of this turn's
+
+
+def _moments(replay: Replay, turn: int) -> list[_Moment]:
+    """Plays the whole game, stopping to look during one turn."""
+    game = replay.game
+    # An unfinished game stops at a question, perhaps with attempts to answer it.
+    questions = itertools.chain(
+        ((index, step.choices) for index, step in replay), [(len(replay.steps), (None, None))]
+    )
+    moments = []
+    for index, choices in questions:
+        if game.turn == turn and not game.over:
+            seats = (seat for seat in (0, 1) if game.legal(seat))
+            asked = [(observe(game, seat, replay.setup.told), choices[seat]) for seat in seats]
+            moments.append(_Moment(index, asked, len(_events_of(turn, game.narration()))))
+    return moments
+
+
 def show_turn(terminal: Terminal, record: GameRecord, turn: int, judgements: Judgements) -> None:
     replay = Replay(record)
-    attempts = attempts_of(record)
-    asked: list[tuple[int, Observation, Choice | None]] = []
-    last_turn = 0
-
-    def collect(step: int, choices: Sequence[Choice | None], seats: Iterable[int]) -> None:
-        nonlocal last_turn
-        for seat in seats:
-            last_turn = replay.game.turn
-            if last_turn == turn:
-                asked.append((step, observe(replay.game, seat, replay.setup.told), choices[seat]))
-
-    for index, step in replay:
-        collect(index, step.choices, (seat for seat in (0, 1) if step.choices[seat]))
-    # An unfinished game stops at a question, perhaps with attempts to answer it.
-    collect(len(replay.steps), (None, None), (seat for seat in (0, 1) if replay.game.legal(seat)))
-    if not asked:
+    moments = _moments(replay, turn)
+    last_turn = replay.game.turn
+    if not moments:
         raise WrongCall(f"Game {record.id} has no turn {turn}. Choose one from 1 to {last_turn}.")
-    judged = judgements.of(record, {step for step, _, _ in asked})
+    judged = judgements.of(record, {moment.step for moment in moments})
     verdicts = {(each.step, each.seat): each.judgement for each in judged}
+    attempts = attempts_of(record)
+    events = _events_of(turn, replay.game.narration())
+    ends = [moment.events_before for moment in moments[1:]] + [len(events)]
 
     _show_heading(terminal, record)
     terminal.line()
     terminal.line(f"Turn {turn} of {last_turn}", "bold")
-    for index, observation, choice in asked:
-        seat = observation.seat
-        terminal.line()
-        request = "sends in a Pokémon" if observation.request == "switch" else "to choose"
-        terminal.line(f"{_player(record, seat)} {request}", "bold reverse")
-        _show_decision(terminal, observation, choice, verdicts.get((index, seat)))
-        own = [each for each in attempts if (each.step, each.seat) == (index, seat)]
-        for number, attempt in enumerate(own, 1):
-            _show_attempt(terminal, number, attempt)
-    for told in _story(replay.game.narration()):
-        if told.number == turn:
+    for moment, end in zip(moments, ends, strict=True):
+        for observation, choice in moment.asked:
+            key = (moment.step, observation.seat)
+            request = "sends in a Pokémon" if observation.request == "switch" else "to choose"
+            terminal.line()
+            terminal.line(f"{_player(record, observation.seat)} {request}", "bold reverse")
+            _show_decision(terminal, observation, choice, verdicts.get(key))
+            own = (each for each in attempts if (each.step, each.seat) == key)
+            for number, attempt in enumerate(own, 1):
+                _show_attempt(terminal, number, attempt)
+        if followed := events[moment.events_before : end]:
             terminal.line()
             terminal.line("What happened", "bold reverse")
-            _show_events(terminal, told.events)
+            _show_events(terminal, followed)
     if judged:
         terminal.line()
         terminal.prose(
@@ -102,6 +120,10 @@ def _show_heading(terminal: Terminal, record: GameRecord) -> None:
 
 def _story(lines: Sequence[str]) -> list[Turn]:
     return History(lines, 0, owners=SEATS).recent(len(lines))
+
+
+def _events_of(turn: int, lines: Sequence[str]) -> tuple[str, ...]:
+    return next((told.events for told in _story(lines) if told.number == turn), ())
 
 
 def _show_events(terminal: Terminal, events: Sequence[str]) -> None:

@@ -22,7 +22,7 @@ _PROBLEMS_SHOWN = 20
 def verify(paths: tuple[Path, ...], jobs: int, form: str) -> None:
     """Replay every game in log files or folders (by default logs/runs), checking each step.
 
-    Exits with 1 if a file is damaged or unreadable, or a game does not replay as recorded.
+    Exits with 1 if a file is damaged or unreadable, or a game cannot be replayed as recorded.
     """
     archive = Archive(paths or [RUNS], jobs)
     if not archive.files:
@@ -42,5 +42,5 @@ def verify(paths: tuple[Path, ...], jobs: int, form: str) -> None:
             f"{counted(verdict.games, 'game')} verified in {counted(len(archive.files), 'file')}; "
             f"{verdict.unfinished:,} unfinished, {verdict.damaged:,} damaged."
         )
-    if verdict.damaged:
+    if verdict.damaged or verdict.unchecked:
         raise SystemExit(1)

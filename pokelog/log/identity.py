@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from pokelog.hashing import short_hash
 from pokelog.log.events import Step
-from pokelog_engine.teams.picks import Team
+from pokelog_engine.teams.picks import Pick, Team
 
 
 def slot_of(pin: str, pairing: str, teams: str, seed: int, agent_ids: Sequence[str]) -> str:
@@ -18,7 +18,13 @@ def pair_of(pin: str, pairing: str, teams: str, seed: int, agent_ids: Sequence[s
 
 def teams_hash(teams: Sequence[Team]) -> str:
     """Of the picks alone: renaming a team, or writing out its defaults, changes no game."""
-    return short_hash([[pick.completed() for pick in team.picks] for team in teams])
+    return short_hash([[_written_out(pick.completed()) for pick in team.picks] for team in teams])
+
+
+def _written_out(pick: Pick) -> tuple[object, ...]:
+    """A pick's own encoding will not do: it omits a default spread only if it is that object."""
+    build = (pick.item, pick.nature or "serious", pick.evs.values(), pick.ivs.values())
+    return (pick.species, pick.moves, pick.ability, pick.gender, *build)
 
 
 def digest_of(slot: str, steps: Iterable[Step]) -> str:

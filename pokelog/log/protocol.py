@@ -7,7 +7,6 @@ from pokelog.log.reader import GameRecord
 from pokelog.log.replay import Replay
 
 _RENDERER = "https://play.pokemonshowdown.com/js/replay-embed.js"
-_OPENING = ("|player|", "|teamsize|", "|gametype|", "|gen|", "|tier|", "|rule|", "|start")
 
 _PAGE = """\
 <!DOCTYPE html>
@@ -55,7 +54,7 @@ def protocol_lines(record: GameRecord) -> list[str]:
         "|",
         "|start",
     ]
-    lines += [line for line in game.narration() if not line.startswith((*_OPENING, "|win", "|tie"))]
+    lines += [line for line in game.narration() if not line.startswith(("|win", "|tie"))]
     if game.over:
         lines.append("|tie" if game.winner is None else f"|win|{names[game.winner]}")
     return lines

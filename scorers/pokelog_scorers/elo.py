@@ -8,10 +8,18 @@ from typing import Final, Self
 import numpy as np
 
 from pokelog.analysis.scorer import Column, Report, Row, ScoredGame, Scorer
-from pokelog.analysis.statistics import Crosstable, Floats, HeadToHead, middle_of, seeded_generator
+from pokelog.analysis.statistics import (
+    RESAMPLES,
+    Crosstable,
+    Floats,
+    HeadToHead,
+    middle_of,
+    seeded_generator,
+)
 
 MEAN: Final = 1500
 POINTS_A_LOGIT: Final = 400 / math.log(10)
+_MOST_STEPS: Final = 500
 
 Matchup = tuple[str, str, HeadToHead]
 
@@ -47,8 +55,8 @@ class Elo(Scorer):
         notes = [NOTE]
         if extreme := [row["agent"] for row in rows if row["points"] in (0, row["games"])]:
             notes.append(
-                f"Won or lost every game: {', '.join(extreme)}. The true gap may be far wider "
-                "than the rating and its interval show."
+                f"Won or lost every game: {', '.join(extreme)}. Such a rating is only a guess; "
+                "trust the inner end of its interval."
             )
         if len(groups) < 2:
             return Report(rows, "Elo", COLUMNS, notes)
@@ -74,63 +82,69 @@ def _connected(matchups: list[Matchup]) -> list[list[Matchup]]:
 def _rate(matchups: list[Matchup]) -> list[Row]:
     opponents = Counter(agent for matchup in matchups for agent in matchup[:2])
     agents = sorted(opponents)
-    signs = np.zeros((len(matchups), len(agents)))
-    for row, (agent, opponent, _) in enumerate(matchups):
-        signs[row, [agents.index(agent), agents.index(opponent)]] = 1, -1
+    firsts, seconds = ([agents.index(each[side]) for each in matchups] for side in (0, 1))
+    played = np.array([results.games for _, _, results in matchups], dtype=float)
+    won = np.array([[results.points for _, _, results in matchups]])
     # Each agent gets at most one imaginary draw, spread over its opponents. That keeps an unbeaten
     # agent's rating finite without squeezing a large pool together.
     draws = np.array(
         [1 / max(opponents[first], opponents[second]) for first, second, _ in matchups]
     )
-    games = np.array([results.games for _, _, results in matchups])
-    points = np.array([results.points for _, _, results in matchups])
-    ratings = fit(signs, points + draws / 2, games + draws, np.zeros(len(agents)))
+
+    def tables(taken: Floats, games: Floats) -> Floats:
+        table = np.zeros((len(taken), len(agents), len(agents)))
+        table[:, firsts, seconds], table[:, seconds, firsts] = taken, games - taken
+        return table
+
+    (points,) = tables(won, played)
+    (ratings,) = _fit(tables(won + draws / 2, played + draws), np.zeros(len(agents)))
     generator = seeded_generator()
-    rates = np.column_stack(
-        [
-            results.resampled_rates(generator, prior=share / 2)
-            for (_, _, results), share in zip(matchups, draws, strict=True)
-        ]
-    )
-    resampled = [fit(signs, rate * games + draws / 2, games + draws, ratings) for rate in rates]
-    elos = MEAN + POINTS_A_LOGIT * np.array([ratings, *resampled])
+    rates = [
+        results.resampled_rates(generator, prior=share / 2)
+        for (_, _, results), share in zip(matchups, draws, strict=True)
+    ]
+    resampled = np.column_stack(rates).clip(1e-6, 1 - 1e-6) * played
+    refits = [
+        _fit(tables(part, played), ratings) for part in np.array_split(resampled, len(agents))
+    ]
+    spread = MEAN + POINTS_A_LOGIT * np.concatenate(refits)
     rows: list[Row] = []
     for place, agent in enumerate(agents):
-        elo = float(elos[0, place])
-        low, high = middle_of(elos[1:, place], elo)
-        sign = signs[:, place]
+        elo = MEAN + POINTS_A_LOGIT * float(ratings[place])
+        low, high = middle_of(spread[:, place], elo)
         rows.append(
             {
                 "agent": agent,
                 "elo": elo,
                 "low": low,
                 "high": high,
-                "games": int(games[sign != 0].sum()),
-                "points": float(points[sign > 0].sum() + (games - points)[sign < 0].sum()),
+                "games": round(points[place].sum() + points[:, place].sum()),
+                "points": float(points[place].sum()),
             }
         )
     return sorted(rows, key=lambda row: -round(row["elo"], 6))
 
 
-def fit(signs: Floats, points: Floats, games: Floats, ratings: Floats) -> Floats:
-    """The likeliest ratings, in logits with a mean of 0, by Newton's method from a first guess.
+def _fit(points: Floats, guess: Floats) -> Floats:
+    """For each table of who took how many points from whom, the likeliest ratings.
 
-    Each row of `signs` is a matchup: 1 for the agent that took `points`, -1 for its opponent.
+    They are in logits with a mean of 0, by Newton's method.
     """
-
-    def log_likelihood(guess: Floats) -> float:
-        gaps = signs @ guess
-        return float(points @ gaps - games @ np.logaddexp(0, gaps))
-
-    for _ in range(200):
-        expected = 0.5 + np.tanh(signs @ ratings / 2) / 2
+    ratings = np.tile(guess, (len(points), 1))
+    moving = np.arange(len(points))
+    for _ in range(_MOST_STEPS):
+        taken = points[moving]
+        games = taken + taken.transpose(0, 2, 1)
+        expected = 0.5 + np.tanh((ratings[moving, :, None] - ratings[moving, None, :]) / 2) / 2
+        weights = games * (expected * (1 - expected) + 1e-12)
         # Only gaps matter, so the curvature is singular; adding 1 everywhere holds the mean still.
-        curvature = (signs.T * (games * expected * (1 - expected) + 1e-12)) @ signs + 1
-        step = np.linalg.solve(curvature, signs.T @ (points - games * expected))
-        if np.abs(step).max() < 1e-6:
-            return np.asarray(ratings + step)
-        before = log_likelihood(ratings)
-        while np.abs(step).max() > 1e-2 and log_likelihood(ratings + step) < before:
-            step /= 2
-        ratings = ratings + step
+        curvature = np.eye(len(guess)) * weights.sum(axis=2, keepdims=True) - weights + 1
+        slope = (taken - games * expected).sum(axis=2, keepdims=True)
+        steps = np.linalg.solve(curvature, slope)[:, :, 0]
+        reach = np.ptp(steps, axis=1)
+        # A step that changes no gap by more than a logit cannot overshoot.
+        ratings[moving] += steps / np.maximum(1, reach)[:, None]
+        moving = moving[reach > 1e-6]
+        if not len(moving):
+            break
     return ratings

@@ -82,7 +82,6 @@ FORGERIES = {
     "result differs": lambda a, b, c, d: (a, b, c, replace(d, winner=1 - d.winner)),
     "digest differs": lambda a, b, c, d: (a, b, c, replace(d, digest="0" * 16)),
     "slot does not fit": lambda a, b, c, d: (replace(a, players=a.players[::-1]), b, c, d),
-    "under the pin v1/r9": lambda a, b, c, d: (replace(a, pin="v1/r9/0"), b, c, d),
     "seed are missing": lambda a, b, c, d: (a, c, d),
 }
 
@@ -94,6 +93,15 @@ def test_verify_fails_a_game_that_does_not_replay_as_recorded(games, tmp_path, s
     verdict = pokelog_json("verify", tmp_path, code=1)
     assert (verdict["games"], verdict["damaged"]) == (1, 1)
     assert says in verdict["problems"][0]["message"]
+
+
+def test_games_of_another_pin_are_neither_verified_nor_called_damaged(games, tmp_path):
+    events = (game.all_events(EVENTS) for game in games)
+    write(tmp_path, [[replace(start, pin="v1/r9/0"), *rest] for start, *rest in events])
+    verdict = pokelog_json("verify", tmp_path, code=1)
+    assert (verdict["games"], verdict["unchecked"], verdict["damaged"]) == (0, 4, 0)
+    assert "4 games played under the pin v1/r9/0" in verdict["notes"][0]
+    assert "v1/r9/0" in pokelog("replay", tmp_path, "--game", games[0].id, code=1).stderr
 
 
 def test_verify_tells_a_torn_end_from_damage(games, tmp_path):
@@ -144,7 +152,7 @@ def test_showdown_export_gives_a_log_and_a_page_in_which_labels_stay_text(archiv
 def test_simulate_answers_each_line_however_the_file_was_saved(tmp_path, encoding):
     team = [{"species": "snorlax", "moves": ["bodyslam"]}]
     dice = {"accuracy": 0, "crit": 65535, "roll": 0, "secondary": 65535, "other": 0, "first": 0}
-    steps = [{"choices": each, "dice": dice} for each in (None, ["move bodyslam"] * 2)]
+    steps = [{"choices": each, "dice": dice} for each in ([None, None], ["move bodyslam"] * 2)]
     line = json.dumps({"id": "one", "edition": "v1", "teams": [team, team], "steps": steps})
     path = tmp_path / "games.jsonl"
     path.write_text(f"{line}\r\n\r\n{line}\r\nnonsense\r\n", encoding=encoding)

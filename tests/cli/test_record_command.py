@@ -6,7 +6,9 @@ import sys
 import time
 from collections import Counter
 
+import msgspec
 import pytest
+from msgspec.structs import replace
 
 from pokelog.log.archive import Archive
 from pokelog.log.events import Setup
@@ -14,6 +16,7 @@ from pokelog.teams.writer import export_teams
 from pokelog_engine.teams.shipped import shipped_teams
 from support.commands import pokelog, pokelog_json, start_pokelog
 from support.plugins import spec
+from support.teams import quick_team
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="uses POSIX signals and limits")
 
@@ -31,6 +34,12 @@ def digests(folder):
     return sorted(game.id for game in games_in(folder))
 
 
+def setups(folder):
+    """As they are stored, but for the game's number in its file."""
+    stored = (replace(game.events(Setup)[0], game=0) for game in games_in(folder))
+    return sorted(map(msgspec.json.encode, stored))
+
+
 def labels(game):
     return tuple(player.label for player in game.start.players)
 
@@ -39,9 +48,9 @@ def test_a_round_robin_gives_every_two_agents_the_same_seat_swapped_pairs(tmp_pa
     assert "Saved 12 games" in record(tmp_path, "--games", 4).stdout
     games = games_in(tmp_path)
     assert set(Counter(map(labels, games)).values()) == {2}
-    setups = Counter((each.seed, each.teams) for game in games for each in game.events(Setup))
-    assert list(setups.values()) == [6, 6]
-    assert all(first == second for _, (first, second) in setups)
+    dealt = Counter((each.seed, each.teams) for game in games for each in game.events(Setup))
+    assert list(dealt.values()) == [6, 6]
+    assert all(first == second for _, (first, second) in dealt)
     assert pokelog_json("verify", tmp_path)["games"] == 12
 
 
@@ -51,6 +60,8 @@ def test_jobs_do_not_change_the_games_but_the_seed_does(tmp_path):
     record(tmp_path / "two", *call, "--jobs", 2)
     record(tmp_path / "other", *call, "--seed", 1)
     assert digests(tmp_path / "one") == digests(tmp_path / "two")
+    assert setups(tmp_path / "one") == setups(tmp_path / "two")
+    assert pokelog_json("verify", tmp_path / "two")["games"] == 6
     assert not set(digests(tmp_path / "one")) & set(digests(tmp_path / "other"))
 
 
@@ -134,11 +145,20 @@ def test_an_agent_that_raises_is_named_with_its_line(tmp_path):
     assert "The agent buggy failed in turn 1: KeyError" in failure and "plugins.py, line" in failure
 
 
-def start_slow_run(out):
+def start_slow_run(out, *options):
     """Returns once it has saved something."""
     agents = (spec("Picks,seconds=0.005,name=slow"), "maxdamage")
     run = start_pokelog(
-        "record", *agents, "--games", 1000, "--jobs", 2, "--out", out, start_new_session=True
+        "record",
+        *agents,
+        *options,
+        "--games",
+        1000,
+        "--jobs",
+        2,
+        "--out",
+        out,
+        start_new_session=True,
     )
     while not (out.exists() and len(Archive([out]).rows)):
         assert run.poll() is None, run.communicate()
@@ -148,7 +168,7 @@ def start_slow_run(out):
 
 @posix_only
 def test_ctrl_c_keeps_every_game_reported_as_saved(tmp_path):
-    run = start_slow_run(tmp_path)
+    run = start_slow_run(tmp_path, *quick_team(tmp_path))
     os.killpg(run.pid, signal.SIGINT)  # as a terminal does: workers get it too
     _, errors = run.communicate(timeout=30)
     assert run.returncode == 130 and "Traceback" not in errors
@@ -159,12 +179,13 @@ def test_ctrl_c_keeps_every_game_reported_as_saved(tmp_path):
 
 @posix_only
 def test_after_kill_9_no_worker_lives_on_and_the_same_command_finishes_the_run(tmp_path):
-    run = start_slow_run(tmp_path / "killed")
+    team = quick_team(tmp_path)
+    run = start_slow_run(tmp_path / "killed", *team)
     run.kill()
     run.communicate(timeout=30)  # returns only when the workers have closed the pipes too
     games = 2 * len(games_in(tmp_path / "killed")) + 8
     for out in ("killed", "whole"):
-        record(tmp_path / out, spec("Picks,name=slow"), "maxdamage", "--games", games)
+        record(tmp_path / out, spec("Picks,name=slow"), "maxdamage", "--games", games, *team)
     assert digests(tmp_path / "killed") == digests(tmp_path / "whole")
 
 
@@ -173,9 +194,9 @@ def test_a_full_disk_stops_the_run_cleanly_and_loses_nothing(tmp_path):
     def small_disk():
         import resource
 
-        resource.setrlimit(resource.RLIMIT_FSIZE, (6000, 6000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))
 
-    call = ("random", "maxdamage", "--games", 24)
+    call = ("random", "maxdamage", "--games", 24, *quick_team(tmp_path))
     run = start_pokelog("record", *call, "--jobs", 1, "--out", tmp_path, preexec_fn=small_disk)
     _, errors = run.communicate(timeout=60)
     assert run.returncode == 1 and "Free some space" in errors and "Traceback" not in errors

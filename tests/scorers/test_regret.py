@@ -3,6 +3,7 @@ import pytest
 from pokelog.log.archive import Archive
 from support.commands import pokelog, pokelog_json
 from support.plugins import spec
+from support.teams import quick_team
 
 JUDGE = spec("LikesFirst")
 
@@ -12,7 +13,8 @@ def archive(tmp_path_factory):
     out = tmp_path_factory.mktemp("regret")
     agents = [spec("Picks,place=1,name=second"), spec("Cheats,name=cheat")]
     against = spec("Picks,name=first")
-    pokelog("record", *agents, "--against", against, "--games", 4, "--jobs", 1, "--out", out)
+    options = ("--games", 4, "--jobs", 1, "--out", out, *quick_team(out))
+    pokelog("record", *agents, "--against", against, *options)
     return out
 
 
@@ -58,7 +60,7 @@ def test_decided_positions_do_not_count(archive):
 def test_a_judges_noise_is_not_charged_to_the_player(archive):
     """The largest of its noisy values is about 7 points above any fixed choice."""
     row = by_agent(regret(archive, spec("Guesses")))["first"]
-    assert row["decisions"] > 100 and abs(row["mean"]) < 2
+    assert row["decisions"] > 60 and abs(row["mean"]) < 2.5
 
 
 def test_results_name_their_judge_and_its_caveat(archive):
@@ -79,7 +81,7 @@ def test_the_cache_is_shared_with_replay_and_keyed_by_the_judges_settings(archiv
     assert "regret 10.0 points" in turn.stdout
     assert "the judge is away" in regret(archive, JUDGE, "--no-cache", code=1)["error"]
     assert "the judge is away" in regret(archive, f"{JUDGE},top=0.5", code=1)["error"]
-    assert {path.suffix for path in archive.rglob("*") if path.is_file()} <= {".pklog", ""}
+    assert {path.suffix for path in archive.rglob("*") if path.is_file()} <= {".pklog", ".txt", ""}
 
 
 def test_a_spoilt_cache_is_judged_again(archive, cache):

@@ -84,7 +84,7 @@ def test_an_unbeaten_agent_has_a_finite_rating_and_a_real_interval(tmp_path):
     result = score(tmp_path, "elo", series("a", "b", "w" * 20), series("b", "c", "w" * 20))
     assert [row["agent"] for row in result["rows"]] == ["a", "b", "c"]
     top = result["rows"][0]
-    assert top["low"] + 50 < top["elo"] <= top["high"] < 3000
+    assert 1500 < top["low"] < top["elo"] < top["high"] - 200 < 5000
     assert "Won or lost every game: a, c" in " ".join(result["notes"])
     assert "Relative to this pool" in result["notes"][0]
 

@@ -18,6 +18,12 @@ class Spread(msgspec.Struct, frozen=True, rename={"def_": "def"}):
     def values(self) -> tuple[int, ...]:
         return (self.hp, self.atk, self.def_, self.spa, self.spd, self.spe)
 
+    def __reduce__(self) -> str | tuple[type["Spread"], tuple[int, ...]]:
+        """The defaults stay themselves in another process, so that a pick still omits them."""
+        if self is NO_EVS:
+            return "NO_EVS"
+        return "PERFECT_IVS" if self is PERFECT_IVS else (Spread, self.values())
+
 
 NO_EVS = Spread(0, 0, 0, 0, 0, 0)
 PERFECT_IVS = Spread(31, 31, 31, 31, 31, 31)
