@@ -177,7 +177,7 @@ class Tally(Leaf):
         terms[_DEFENCE] += sign * hp * (_diminishing(mon.stage(DEF)) + _diminishing(mon.stage(SPD)))
         terms[_SPEED] += sign * hp * _diminishing(mon.stage(SPE))
         terms[_SUBSTITUTE] += sign if mon.has(SUBSTITUTE) else 0.0
-        terms[_HINDRANCES] += sign * float(count_bits(mon.volatiles & _HINDERING))
+        terms[_HINDRANCES] += sign if mon.volatiles & _HINDERING else 0.0
 
     def _count_duels(self, b: Battle) -> None:
         first, second, weather = self._first, self._second, b.felt_weather()
