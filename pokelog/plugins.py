@@ -50,6 +50,8 @@ def installed(role: Role) -> dict[str, EntryPoint]:
 
 def create(role: Role, spec: str, base: type[Any]) -> Plugin[Any]:
     """Builds the plugin that a spec names, which must be a subclass of `base`."""
+    if spec != spec.encode(errors="replace").decode():
+        raise WrongCall(f"The {role} '{spec}' holds bytes that are not UTF-8. Type it again.")
     head, *pieces = (piece.strip() for piece in spec.split(","))
     model = ""
     if file_spec := _FILE_SPEC.fullmatch(head):

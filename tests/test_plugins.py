@@ -77,6 +77,7 @@ def test_options_take_the_constructors_types(file, option, value):
         (":Tunable,depth=1,depth=2", "given twice"),
         (":Tunable,random", "is not an option"),
         (":Tunable,name=", "empty name"),
+        (":Tunable,name=\udcff", "not UTF-8"),
         (":Tuneable", "Did you mean 'Tunable'"),
         (":NoAgent", "must be a subclass of pokelog.harness.agent.Agent"),
         ("", "Name the agent's class"),

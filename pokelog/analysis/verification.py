@@ -64,5 +64,6 @@ def _verify_batch(batch: Batch) -> tuple[int, list[Problem], Counter[str]]:
             record.all_events(EVENTS)
             Replay(record, narrate=False).finish()
         except BadGame as error:
-            failures.append(Problem("damaged", str(record.path), str(error), record.first_byte))
+            message = f"holds a bad game. {error}"
+            failures.append(Problem("damaged", str(record.path), message, record.first_byte))
     return len(records), failures, skipped

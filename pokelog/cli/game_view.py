@@ -1,7 +1,6 @@
 """One recorded game on the terminal: its story, or one turn's decisions."""
 
 import itertools
-import textwrap
 from collections.abc import Sequence
 
 import attrs
@@ -10,13 +9,14 @@ from pokelog.analysis.judge import Judgement
 from pokelog.analysis.judgements import Judgements
 from pokelog.analysis.tables import Cells
 from pokelog.arenas.engine.observe import observe
+from pokelog.cli.attempt_view import show_attempt
 from pokelog.cli.terminal import Terminal
 from pokelog.errors import WrongCall
 from pokelog.harness.agent import Choice
 from pokelog.harness.observation import Observation
 from pokelog.harness.prompts.brief import Brief
 from pokelog.harness.prompts.history import History, Turn
-from pokelog.log.attempts import LoggedAttempt, attempts_of
+from pokelog.log.attempts import attempts_of
 from pokelog.log.reader import GameRecord
 from pokelog.log.replay import Replay
 from pokelog.text import counted, one_line
@@ -91,8 +91,8 @@ def show_turn(terminal: Terminal, record: GameRecord, turn: int, judgements: Jud
             terminal.line(f"{_player(record, observation.seat)} {request}", "bold reverse")
             _show_decision(terminal, observation, choice, verdicts.get(key))
             own = (each for each in attempts if (each.step, each.seat) == key)
-            for number, attempt in enumerate(own, 1):
-                _show_attempt(terminal, number, attempt)
+            for number, logged in enumerate(own, 1):
+                show_attempt(terminal, number, logged.attempt)
         if followed := events[moment.events_before : end]:
             terminal.line()
             terminal.line("What happened", "bold reverse")
@@ -194,20 +194,3 @@ def _verdict(observation: Observation, choice: Choice | None, verdict: Judgement
     if verdict:
         text += f"; regret {100 * verdict.regret(choice.action):.1f} points"
     return f"{text}."
-
-
-def _show_attempt(terminal: Terminal, number: int, logged: LoggedAttempt) -> None:
-    result = logged.attempt.outcome
-    facts = [result.verdict, result.detail, f"served by {result.served}" * bool(result.served)]
-    facts.append(f"{result.milliseconds:,} ms")
-    if usage := result.usage:
-        facts.append(f"{usage.input:,} tokens in, {usage.output:,} out")
-    terminal.line()
-    terminal.line(
-        one_line(f"Attempt {number}, {result.model}: {'; '.join(filter(None, facts))}"), "bold"
-    )
-    reply = "Raw reply (cut off at 1 MB):" if result.cut else "Raw reply:"
-    for title, text in (("Request:", logged.attempt.request), (reply, logged.attempt.reply)):
-        terminal.line(title)
-        # Indented, so that a model's text cannot pass for one of our lines.
-        terminal.line(textwrap.indent(text or "(none)", "  | ", lambda _: True))

@@ -11,6 +11,7 @@ from pokelog.cli.common import RUNS, note
 from pokelog.cli.experiment import config_option
 from pokelog.cli.recording import Recording
 from pokelog.cli.spending import GAMES_AT_ONCE, Spending, spending_options
+from pokelog.errors import WrongCall, did_you_mean
 from pokelog.plugins import installed
 from pokelog.teams.files import load_teams
 from pokelog_engine.editions import EDITIONS
@@ -114,4 +115,8 @@ def record(
 def _teams(source: str | None, edition: str) -> Sequence[Team] | None:
     if source is None:
         return shipped_teams(edition)
-    return None if source == "random" else load_teams(Path(source), edition)
+    if source == "random":
+        return None
+    if not Path(source).exists() and (hint := did_you_mean(source, ["random"])):
+        raise WrongCall(f"There is no team file or folder {source}.{hint}")
+    return load_teams(Path(source), edition)

@@ -18,7 +18,7 @@ from pokelog.cli.common import (
     warn,
 )
 from pokelog.cli.terminal import Terminal
-from pokelog.errors import Failure
+from pokelog.errors import Failure, WrongCall
 from pokelog.log.archive import Archive
 from pokelog.plugins import installed
 from pokelog.text import printable_json
@@ -63,6 +63,9 @@ def score(
 
     Scorers and judges take options after commas, as in --judge mcts,iterations=3000.
     """
+    for path in paths:
+        if str(path) in installed("scorer") and not path.exists():
+            raise WrongCall(f"Each scorer needs its own option: write --scorer {path}.")
     scoring = Scoring(scorers, judge, use_cache=not no_cache)
     archive = open_archive(paths, jobs)
     for label in archive.shared_labels:

@@ -9,7 +9,7 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from pokelog.errors import Failure, WrongCall, did_you_mean, nearest
+from pokelog.errors import Failure, WrongCall, nearest
 from pokelog.log.catalog import ROW, Contest, Rows, catalog_file
 from pokelog.log.events import Player
 from pokelog.log.reader import GameRecord, Problem, read_span
@@ -37,6 +37,8 @@ def find_logs(paths: Iterable[Path]) -> list[Path]:
             files = sorted(log for log in logs if log.is_file())
         elif path.is_file():
             files = [path]
+        elif path.exists():
+            raise WrongCall(f"{path} is a pipe or a device. Save the log to a file and name that.")
         else:
             siblings = map(str, path.parent.iterdir()) if path.parent.is_dir() else ()
             close = nearest(str(path), siblings, cutoff=0.8)
@@ -187,8 +189,9 @@ class Archive:
                 raise WrongCall(
                     f"{len(matches)} games match '{game_id}', such as {some}. Name one."
                 )
-        ids = self._ids(np.flatnonzero(shown)[:100_000])
-        hint = did_you_mean(prefix, (id_[: max(8, len(prefix))] for id_ in ids))
+        ids = self._ids(np.flatnonzero(shown)[:20_000])
+        close = nearest(prefix, (id_[: max(8, len(prefix))] for id_ in ids), cutoff=0)
+        hint = f" Did you mean '{close}'?" if close else ""
         raise WrongCall(f"Unknown game '{game_id}'.{hint} `pokelog replay` lists the games.")
 
     def _ids(self, numbers: NDArray[np.intp]) -> list[str]:

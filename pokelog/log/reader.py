@@ -37,7 +37,7 @@ _DECODE_ERRORS: Final = (msgspec.DecodeError, UnicodeDecodeError, RecursionError
 class Problem(msgspec.Struct, frozen=True):
     kind: Literal["empty", "torn", "foreign", "newer", "unreadable", "damaged"]
     file: str
-    message: str
+    message: str  # follows the file's name
     offset: int | None = None
 
     @property
@@ -46,7 +46,7 @@ class Problem(msgspec.Struct, frozen=True):
         return self.kind not in ("empty", "torn")
 
     def __str__(self) -> str:
-        return f"{self.file}: {self.message}"
+        return f"{self.file} {self.message}"
 
 
 class BadGame(Failure):

@@ -9,7 +9,6 @@ import numpy as np
 
 from pokelog.analysis.scorer import Column, Report, Row, ScoredGame, Scorer
 from pokelog.analysis.statistics import (
-    RESAMPLES,
     Crosstable,
     Floats,
     HeadToHead,
@@ -82,7 +81,8 @@ def _connected(matchups: list[Matchup]) -> list[list[Matchup]]:
 def _rate(matchups: list[Matchup]) -> list[Row]:
     opponents = Counter(agent for matchup in matchups for agent in matchup[:2])
     agents = sorted(opponents)
-    firsts, seconds = ([agents.index(each[side]) for each in matchups] for side in (0, 1))
+    firsts = [agents.index(first) for first, _, _ in matchups]
+    seconds = [agents.index(second) for _, second, _ in matchups]
     played = np.array([results.games for _, _, results in matchups], dtype=float)
     won = np.array([[results.points for _, _, results in matchups]])
     # Each agent gets at most one imaginary draw, spread over its opponents. That keeps an unbeaten

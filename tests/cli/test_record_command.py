@@ -124,6 +124,7 @@ def test_a_team_file_is_played_and_one_team_is_too_few_for_duplicate(tmp_path):
         (["random"], "--against"),
         (["random", "random"], "name=copy"),
         (["random,name=a", "heuristic,name=a"], "labelled 'a'"),
+        (["--teams", "randon"], "Did you mean 'random'"),
         (["--game", "2"], "--games"),
     ],
 )

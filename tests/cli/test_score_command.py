@@ -60,7 +60,7 @@ def test_bad_files_are_named_and_the_other_games_still_score(archive):
     data[len(data) // 2] ^= 0xFF
     damaged.write_bytes(data)
     warnings = pokelog("score", archive).stderr
-    for says in ("empty.pklog: is empty", "foreign.pklog: is not a", "log format 2", "is damaged"):
+    for says in ("empty.pklog is empty", "foreign.pklog is not a", "log format 2", "is damaged"):
         assert says in warnings
     assert pokelog_json("score", archive)["winrate"]["rows"] == expected
 
@@ -75,6 +75,7 @@ def test_nothing_to_score_is_a_failure_and_a_missing_folder_a_wrong_call(tmp_pat
     ("arguments", "says"),
     [
         (["--scorer", "winrat"], "Did you mean 'winrate'"),
+        (["--scorer", "winrate", "elo"], "--scorer elo"),
         (["--scorer", "regret", "--judge", "mct"], "Did you mean 'mcts'"),
     ],
 )
