@@ -41,10 +41,10 @@ def start_battle(
 def play_step(battle: Battle, choices: Choices) -> None:
     if battle.is_over():
         raise IllegalChoice("the game is over")
-    turn.step(battle, _action(battle, 0, choices[0]), _action(battle, 1, choices[1]))
+    turn.step(battle, action_of(battle, 0, choices[0]), action_of(battle, 1, choices[1]))
 
 
-def _action(battle: Battle, seat: int, choice: str | None) -> int:
+def action_of(battle: Battle, seat: int, choice: str | None) -> int:
     legal = legal_choices(battle.side(seat))
     if choice is None and not legal:
         return PASS

@@ -10,6 +10,7 @@ from pokelog.harness.observation import Observation
 from pokelog_agents.noisy import NoisyAgent, Share
 from pokelog_agents.search.searching import by_candidate, run_expectimax, shared_settings, view_of
 from pokelog_engine.battle.dice import Stream
+from pokelog_engine.networks import ValueName
 
 Depth = Annotated[int, msgspec.Meta(ge=1, le=3)]
 Samples = Annotated[int, msgspec.Meta(ge=1, le=1024)]
@@ -22,17 +23,26 @@ class ExpectimaxAgent(NoisyAgent):
 
     needs_engine = True
 
-    def __init__(self, depth: Depth = 1, samples: Samples = 16, noise: Share = 0.0) -> None:
+    def __init__(
+        self,
+        depth: Depth = 1,
+        samples: Samples = 16,
+        value: ValueName = "expectimax",
+        noise: Share = 0.0,
+    ) -> None:
         super().__init__(noise)
         self.depth = depth
         self.samples = samples
+        self.value: ValueName = value
 
     def settings(self) -> Mapping[str, Setting]:
         budget = {"depth": self.depth, "samples": self.samples}
-        return {**super().settings(), **budget, **shared_settings()}
+        return {**super().settings(), **budget, **shared_settings(self.value)}
 
     def decide(self, observation: Observation, stream: Stream) -> str:
-        roots, search = run_expectimax(view_of(observation), self.depth, self.samples, stream)
+        roots, search = run_expectimax(
+            view_of(observation), self.depth, self.samples, self.value, stream
+        )
         mix = by_candidate(roots, search.mix)
         left = (int(stream.below(_STEPS)) + 0.5) / _STEPS
         for action, chance in mix.items():

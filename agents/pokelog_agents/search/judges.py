@@ -16,6 +16,7 @@ from pokelog_agents.search.searching import (
     view_of,
 )
 from pokelog_engine.battle.dice import Stream
+from pokelog_engine.networks import ValueName
 from pokelog_engine.search.mcts import Mcts
 
 _CAVEAT = "This judge values positions by a hand-written formula, and has not been audited."
@@ -26,17 +27,20 @@ class MctsJudge(Judge):
 
     caveat = _CAVEAT
 
-    def __init__(self, iterations: Iterations = 1000, worlds: Worlds = 8) -> None:
+    def __init__(
+        self, iterations: Iterations = 1000, worlds: Worlds = 8, value: ValueName = "mcts"
+    ) -> None:
         self.iterations = iterations
         self.worlds = worlds
+        self.value: ValueName = value
 
     def settings(self) -> Mapping[str, Setting]:
         budget = {"iterations": self.iterations, "worlds": self.worlds, "exploration": EXPLORATION}
-        return {**budget, **shared_settings()}
+        return {**budget, **shared_settings(self.value)}
 
     def search(self, observation: Observation, seed: int) -> Mapping[str, float]:
         stream = Stream(seed % (1 << 63))
-        roots = sample_roots(view_of(observation), self.worlds, stream)
+        roots = sample_roots(view_of(observation), self.worlds, self.value, stream)
         search = Mcts(roots, stream.seed(), EXPLORATION)
         half = self.iterations // 2
         search.explore(max(half, self.worlds))  # the foe must have chosen in every world
@@ -48,15 +52,20 @@ class ExpectimaxJudge(Judge):
 
     caveat = _CAVEAT
 
-    def __init__(self, depth: Depth = 1, samples: Samples = 16) -> None:
+    def __init__(
+        self, depth: Depth = 1, samples: Samples = 16, value: ValueName = "expectimax"
+    ) -> None:
         self.depth = depth
         self.samples = samples
+        self.value: ValueName = value
 
     def settings(self) -> Mapping[str, Setting]:
-        return {"depth": self.depth, "samples": self.samples, **shared_settings()}
+        return {"depth": self.depth, "samples": self.samples, **shared_settings(self.value)}
 
     def search(self, observation: Observation, seed: int) -> Mapping[str, float]:
         stream = Stream(seed % (1 << 63))
-        roots, search = run_expectimax(view_of(observation), self.depth, self.samples, stream)
+        roots, search = run_expectimax(
+            view_of(observation), self.depth, self.samples, self.value, stream
+        )
         # The solver's rounding can stray past the ends by a hair.
         return by_candidate(roots, [min(max(value, 0.0), 1.0) for value in search.values])

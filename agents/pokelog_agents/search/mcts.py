@@ -16,6 +16,7 @@ from pokelog_agents.search.searching import (
     view_of,
 )
 from pokelog_engine.battle.dice import Stream
+from pokelog_engine.networks import ValueName
 from pokelog_engine.search.mcts import Mcts
 
 Iterations = Annotated[int, msgspec.Meta(ge=1, le=1_000_000)]
@@ -28,18 +29,23 @@ class MctsAgent(NoisyAgent):
     needs_engine = True
 
     def __init__(
-        self, iterations: Iterations = 1000, worlds: Worlds = 16, noise: Share = 0.0
+        self,
+        iterations: Iterations = 1000,
+        worlds: Worlds = 16,
+        value: ValueName = "mcts",
+        noise: Share = 0.0,
     ) -> None:
         super().__init__(noise)
         self.iterations = iterations
         self.worlds = worlds
+        self.value: ValueName = value
 
     def settings(self) -> Mapping[str, Setting]:
         budget = {"iterations": self.iterations, "worlds": self.worlds, "exploration": EXPLORATION}
-        return {**super().settings(), **budget, **shared_settings()}
+        return {**super().settings(), **budget, **shared_settings(self.value)}
 
     def decide(self, observation: Observation, stream: Stream) -> str:
-        roots = sample_roots(view_of(observation), self.worlds, stream)
+        roots = sample_roots(view_of(observation), self.worlds, self.value, stream)
         search = Mcts(roots, stream.seed(), EXPLORATION)
         search.explore(self.iterations)
         visits, means = by_candidate(roots, search.visits()), by_candidate(roots, search.means())

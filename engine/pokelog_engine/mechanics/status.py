@@ -111,13 +111,13 @@ def _is_shielded(b: Battle, mon: Mon, status: i64, cause: Effect, source: Mon) -
         return True
     if not by_yawn and is_safeguarded(b, mon, cause, source):
         return True
-    if status == SLEEP and source is not mon and _has_a_sleeper(mon):
+    if status == SLEEP and source is not mon and has_a_sleeper(mon):
         b.announce("-message", "Sleep Clause Mod activated.")
         return True
     return False
 
 
-def _has_a_sleeper(mon: Mon) -> bool:
+def has_a_sleeper(mon: Mon) -> bool:
     return any(mate.slept_by_foe and mate.hp > 0 for mate in mon.side.team)
 
 

@@ -49,6 +49,8 @@ class Expectimax:
         self._plies: list[_Ply] = []
         self.values = [0.0] * len(roots.actions)
         self.mix = [0.0] * len(roots.actions)
+        self.reply_mix: list[float] = []  # by kind, then following `roots.replies`
+        self.value = 0.0
         self._solve_root(self._root_payoffs(depth, seed))
 
     def _root_payoffs(self, depth: i64, seed: i64) -> vec[float]:
@@ -82,7 +84,8 @@ class Expectimax:
                 solver.add_reply(kind, count / float(len(roots.worlds)))
                 for column, payoff in enumerate(payoffs[-1]):
                     solver.set_payoff(column, payoff)
-        solver.solve()
+        self.value = solver.solve()
+        self.reply_mix = [solver.replies[row] for row in range(len(payoffs))]
         for column in range(len(roots.actions)):
             self.mix[column] = solver.mix[column]
             for row in range(len(payoffs)):

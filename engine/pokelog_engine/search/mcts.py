@@ -103,6 +103,19 @@ class Mcts:
         own = self._own
         return [own.totals[each] / max(own.visits[each], 1.0) for each in self._roots.actions]
 
+    def reply_visits(self) -> list[float]:
+        """The foe's, in worlds of the first kind, following `roots.replies`."""
+        return [self._foes[0].visits[reply] for reply in self._roots.replies[0]]
+
+    def value(self) -> float:
+        """The position's worth: the mean of what each side expects from its favourite action."""
+        own, foe = self._own, self._foes[0]
+        if own.pulls == 0.0:
+            return 1.0 - _favourites_mean(foe)
+        if foe.pulls == 0.0:
+            return _favourites_mean(own)
+        return (_favourites_mean(own) + 1.0 - _favourites_mean(foe)) / 2.0
+
     def appraise(self, rounds: i64) -> list[float]:
         """Value every action alike, against the foe's choices so far.
 
@@ -145,6 +158,14 @@ class Mcts:
         node.own.learn(action, value)
         node.foe.learn(reply, 1.0 - value)
         return value
+
+
+def _favourites_mean(bandit: Bandit) -> float:
+    best: i64 = 0
+    for action in range(i64(ACTIONS)):
+        if bandit.visits[action] > bandit.visits[best]:
+            best = action
+    return bandit.totals[best] / bandit.visits[best]
 
 
 def _outcome(side: Side) -> i64:

@@ -5,11 +5,12 @@ from typing import final
 from mypy_extensions import i64
 
 from pokelog_engine.battle.arrays import vec
+from pokelog_engine.battle.mon import Build
 from pokelog_engine.battle.side import Side
 from pokelog_engine.battle.state import Battle
 from pokelog_engine.battle.terms import ACTIONS, PASS
 from pokelog_engine.mechanics.turn import step
-from pokelog_engine.search.valuer import Leaf, Valuer
+from pokelog_engine.value.valuer import Leaf, Valuer
 
 
 @final
@@ -19,7 +20,7 @@ class Roots:
     def __init__(self, worlds: list[Battle], seat: i64, valuer: Valuer) -> None:
         self.seat = seat
         self.worlds = vec[Battle](worlds)
-        self.leaves = vec[Leaf]([valuer.leaf(world) for world in worlds])
+        self.leaves = vec[Leaf](_leaves(worlds, 1 - seat, valuer))
         self.actions = actions_of(worlds[0].side(seat))
         self.kinds = vec[i64]([0] * len(worlds))  # by world
         self.replies: list[list[int]] = []  # the foe's actions, by kind
@@ -34,6 +35,18 @@ class Roots:
                 self.replies.append(actions_of(foe))
                 self.counts.append(0)
             self.counts[kind] += 1
+
+
+def _leaves(worlds: list[Battle], foe_seat: i64, valuer: Valuer) -> list[Leaf]:
+    """Worlds with the same teams share one."""
+    made: dict[tuple[Build, ...], Leaf] = {}
+    leaves = []
+    for world in worlds:
+        team = tuple([mon.build for mon in world.side(foe_seat).team])
+        if team not in made:
+            made[team] = valuer.leaf(world)
+        leaves.append(made[team])
+    return leaves
 
 
 def actions_of(side: Side) -> list[int]:

@@ -4,7 +4,7 @@ from typing import final
 
 from pokelog_engine.battle.side import Side
 from pokelog_engine.battle.state import Battle
-from pokelog_engine.search.valuer import Leaf, Valuer
+from pokelog_engine.value.valuer import Leaf, Valuer
 
 
 @final

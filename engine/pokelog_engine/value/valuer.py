@@ -10,7 +10,7 @@ class Leaf:
     """Values the positions that can follow from one world. It serves one search at a time."""
 
     def estimate(self, b: Battle) -> float:
-        """The first seat's win probability, at the start of a turn or before replacements."""
+        """The first seat's win probability in a game that is not over."""
         raise NotImplementedError
 
     def value(self, b: Battle, seat: i64) -> float:

@@ -1,0 +1,29 @@
+"""The luck in a whole game, which can be taken out of its result."""
+
+from collections.abc import Iterable
+
+from pokelog_engine.battle.dice import KeyedDice, Stream
+from pokelog_engine.editions import REVISION
+from pokelog_engine.game import Choices, action_of, start_battle
+from pokelog_engine.networks import valuer_named
+from pokelog_engine.search.luck import step_with_luck
+from pokelog_engine.teams.picks import Team
+
+LUCK_VALUE = "mcts"
+
+
+def game_luck(
+    edition: str,
+    teams: tuple[Team, Team],
+    seed: int,
+    choices: Iterable[Choices],
+    revision: int = REVISION,
+) -> float:
+    """The win probability that the dice gave the first seat, over all of a game's steps."""
+    battle = start_battle((teams[0].picks, teams[1].picks), KeyedDice(seed), revision=revision)
+    valuer, stream = valuer_named(LUCK_VALUE), Stream(seed)
+    luck = 0.0
+    for first, second in choices:
+        actions = action_of(battle, 0, first), action_of(battle, 1, second)
+        luck += step_with_luck(battle, *actions, valuer, stream.seed())
+    return luck

@@ -1,0 +1,99 @@
+"""Self-play: games in which one search moves for both sides, and the values that they teach."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pokelog_engine.battle.dice import KeyedDice, Stream
+from pokelog_engine.battle.state import MOVES, REPLACEMENTS, Battle
+from pokelog_engine.battle.terms import ACTIONS, DRAW
+from pokelog_engine.editions import EDITIONS
+from pokelog_engine.game import Picks, start_battle
+from pokelog_engine.knowledge.sets import one_of
+from pokelog_engine.mechanics.turn import step
+from pokelog_engine.search.expectimax import Expectimax
+from pokelog_engine.search.mcts import Mcts
+from pokelog_engine.search.roots import Roots
+from pokelog_engine.teams.library import random_team
+from pokelog_engine.teams.shipped import shipped_teams
+from pokelog_engine.value.features import Describer
+from pokelog_engine.value.valuer import Valuer
+
+Floats = NDArray[np.float32]
+
+LAMBDA = 0.85
+BLUNDER_PERCENT = 7  # a judge must also value the positions that poor moves lead to
+EXPLORATION = 0.2
+
+
+def draw_teams(stream: Stream) -> tuple[Picks, Picks]:
+    """Half of the games are v1, half are mirrors, and a third of the teams are shipped ones."""
+    edition = one_of(("v1", *EDITIONS), stream)
+    first, second = (
+        random_team(edition, stream.seed())
+        if stream.below(3)
+        else one_of(shipped_teams(edition), stream)
+        for _ in range(2)
+    )
+    return first.picks, one_of((first, second), stream).picks
+
+
+def _draw(actions: list[int], weights: list[float], stream: Stream) -> int:
+    left = sum(weights) * (stream.below(1 << 20) + 0.5) / (1 << 20)
+    for action, weight in zip(actions, weights, strict=True):
+        left -= weight
+        if left < 0:
+            return action
+    return actions[-1]
+
+
+def search(
+    b: Battle, kind: str, budget: int, valuer: Valuer, stream: Stream
+) -> tuple[float, list[int]]:
+    """The first seat's win probability, and an action for each side."""
+    if kind == "mcts":
+        roots = Roots([b], 0, valuer)
+        tree = Mcts(roots, stream.seed(), EXPLORATION)
+        tree.explore(budget if b.request == MOVES else budget // 3)
+        value = tree.value()
+        own, foes = ([n**4 for n in visits] for visits in (tree.visits(), tree.reply_visits()))
+    else:
+        cells = b.p1.legal.bit_count() * b.p2.legal.bit_count()
+        samples = min(max(round(budget / cells), 2), 8) if b.request == MOVES else 1
+        roots = Roots([b] * samples, 0, valuer)
+        matrix = Expectimax(roots, int(b.request != REPLACEMENTS), stream.seed())
+        value, own, foes = matrix.value, matrix.mix, matrix.reply_mix
+    return value, [_draw(roots.actions, own, stream), _draw(roots.replies[0], foes, stream)]
+
+
+def play_game(
+    kind: str, budget: int, valuer: Valuer, seed: int
+) -> tuple[list[Floats], list[float]]:
+    """Each position's features and its TD(lambda) target, which stops short of any blunder."""
+    stream = Stream(seed)
+    b = start_battle(draw_teams(stream), KeyedDice(stream.seed()))
+    positions, values, blunders = [], [], []
+    describer = Describer(b)
+    while not b.is_over():
+        value, actions = search(b, kind, budget, valuer, stream)
+        describer.describe(b)
+        positions.append(np.array(describer.features, dtype=np.float32))
+        describer = Describer(b)  # in a search, too, a leaf is described from an earlier root
+        seat = stream.below(2)
+        legal = [action for action in range(ACTIONS) if b.side(seat).legal >> action & 1]
+        blunders.append(len(legal) > 1 and stream.below(100) < 2 * BLUNDER_PERCENT)
+        if blunders[-1]:
+            actions[seat] = one_of(legal, stream)
+        values.append(value)
+        step(b, *actions)
+    target = 0.5 if b.result == DRAW else float(b.result == 0)
+    targets = []
+    for value, blundered in zip(reversed(values), reversed(blunders), strict=True):
+        target = value if blundered else (1 - LAMBDA) * value + LAMBDA * target
+        targets.append(target)
+    return positions, targets[::-1]
+
+
+def play_games(kind: str, budget: int, valuer: Valuer, seeds: range) -> tuple[Floats, Floats]:
+    games = [play_game(kind, budget, valuer, seed) for seed in seeds]
+    features = np.array([row for positions, _ in games for row in positions], dtype=np.float32)
+    return features, np.array([t for _, targets in games for t in targets], dtype=np.float32)
