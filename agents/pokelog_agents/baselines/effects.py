@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pokelog.harness.observation import MoveInfo, Observation, Pokemon, Side
 from pokelog_agents.baselines.duel import Duel, hits_physically, stage_factor
 
-_HAZARDS = {"stealthrock": 11.0, "spikes": 7.0, "toxicspikes": 5.0, "stickyweb": 6.0}  # an entry
+_HAZARDS = {"stealthrock": 16.0, "spikes": 11.0, "toxicspikes": 8.0, "stickyweb": 9.0}  # an entry
 _SCREENS = {"reflect": (True,), "lightscreen": (False,), "auroraveil": (True, False)}
 _CLEARERS = ("rapidspin", "mortalspin", "defog", "tidyup")
 _WEATHER_ABILITIES = {
@@ -15,8 +15,8 @@ _WEATHER_ABILITIES = {
     "snowscape": ("slushrush", "icebody"),
 }
 _WEATHER_TYPES = {"raindance": "water", "sunnyday": "fire"}
-_STATUS_WORTH = {"slp": 25.0, "par": 18.0, "brn": 15.0, "tox": 20.0, "psn": 10.0}
-_STAGE_WORTH = 22.0  # to a Pokémon that outlasts this foe at full HP
+_STATUS_WORTH = {"slp": 35.0, "par": 25.0, "brn": 20.0, "tox": 25.0, "psn": 12.0}
+_STAGE_WORTH = 35.0  # to a Pokémon that outlasts this foe at full HP
 
 
 def benched(side: Side) -> int:

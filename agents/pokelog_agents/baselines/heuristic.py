@@ -14,7 +14,7 @@ from pokelog_agents.noisy import NoisyAgent
 from pokelog_engine.battle.dice import Stream
 
 # All in percent of one Pokémon's HP.
-_SWITCH_COST = 20.0
+_SWITCH_COST = 25.0
 _SWITCH_BACK_COST = 15.0  # more, for a Pokémon that has not moved yet
 _QUIET_TURN_COST = 10.0
 _HASTE = 0.15  # of damage done now, which no switch or heal can avert

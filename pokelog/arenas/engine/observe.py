@@ -51,7 +51,7 @@ def observe(game: Game, seat: int, teams: Literal["hidden", "mirror", "open"]) -
 
 def _move(forecaster: Forecaster, id: str, blow: Blow | None) -> Candidate:
     hit_chance, is_estimate = forecaster.hit_chance(id)
-    reason, is_certain = ("", False) if blow and blow.low else forecaster.failure(id)
+    reason, is_certain = forecaster.failure(id)
     facts = MoveFacts(
         hit_chance=hit_chance,
         hit_chance_is_estimate=is_estimate,
