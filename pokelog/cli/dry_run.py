@@ -10,9 +10,11 @@ from pokelog.harness.prices import dollars, how_to_price
 from pokelog.text import counted, one_line
 
 
-def show_estimates(estimates: Sequence[Estimate], due: int, max_cost: float | None) -> None:
+def show_estimates(
+    estimates: Sequence[Estimate], due: int, max_cost: float | None, unit: str = "game"
+) -> None:
     terminal = Terminal()
-    terminal.line(f"Dry run: {counted(due, 'game')} to play. Nothing was sent or saved.")
+    terminal.line(f"Dry run: {counted(due, unit)} to play. Nothing was sent or saved.")
     if not estimates:
         terminal.line("They need no model calls, so they cost $0.00.")
         return
@@ -27,13 +29,15 @@ def show_estimates(estimates: Sequence[Estimate], due: int, max_cost: float | No
         ]
         for each in estimates
     ]
-    headings = ["Agent", "Games", "Calls", "Input tokens", "Output tokens", "Cost"]
+    headings = ["Agent", f"{unit.capitalize()}s", "Calls", "Input tokens", "Output tokens", "Cost"]
     terminal.table(Cells("", headings, [False] + [True] * 5, rows))
     terminal.line(f"Estimated cost: {_span(total if len(known) == len(estimates) else None)}.")
     terminal.prose(
-        f"From up to {REHEARSALS} rehearsed games an agent, at {BYTES_A_TOKEN} bytes a token, with "
-        f"no cache discount and no retries. The low end has replies of {SHORT_REPLY} tokens; at "
-        "the high end every reply reasons up to max_tokens. Cautious players make games longer."
+        f"From up to {REHEARSALS} rehearsed {unit}s an agent, at {BYTES_A_TOKEN} bytes a token, "
+        f"with no cache discount and no retries. The low end has replies of {SHORT_REPLY} "
+        "tokens; at the high end every reply reasons up to max_tokens."
+        + " Cautious players make games longer."
+        * (unit == "game")
     )
     for model in sorted({each.model for each in estimates if each.usd is None}):
         warn(
@@ -41,7 +45,7 @@ def show_estimates(estimates: Sequence[Estimate], due: int, max_cost: float | No
             f"a line like {how_to_price(model)}."
         )
     if max_cost is not None and total[0] > max_cost:
-        warn(f"A budget of {dollars(max_cost)} is likely to run out before the last game.")
+        warn(f"A budget of {dollars(max_cost)} is likely to run out before the last {unit}.")
 
 
 def _span(usd: tuple[float, float] | None) -> str:

@@ -5,8 +5,11 @@ from pathlib import Path
 from typing import Final, get_args
 
 import click
+from click.core import ParameterSource
 
+from pokelog.arenas.engine.entrants import enter
 from pokelog.arenas.engine.schedule import Pairing, Tournament, matchups
+from pokelog.arenas.engine.suite import Exam, load_suite
 from pokelog.cli.common import RUNS, note
 from pokelog.cli.experiment import config_option
 from pokelog.cli.recording import Recording
@@ -35,7 +38,13 @@ BASELINES: Final = ("random", "maxdamage", "heuristic")
     metavar="N",
     default=16,
     show_default=True,
-    help="Games for each two agents. They come in seat-swapped pairs.",
+    help="Games for each two agents. They come in seat-swapped pairs. With --positions, how many "
+    "of the suite's positions each agent answers (by default all).",
+)
+@click.option(
+    "--positions",
+    metavar="SUITE",
+    help="In place of games, have each AGENT answer the same positions: v1, or a suite's file.",
 )
 @click.option(
     "--seed",
@@ -77,6 +86,7 @@ def record(
     agents: tuple[str, ...],
     against: tuple[str, ...],
     games: int,
+    positions: str | None,
     seed: int,
     edition: str,
     pairing: Pairing,
@@ -95,21 +105,43 @@ def record(
     openai/MODEL,base_url=URL; or your own class as path.py:Name. With none, random, maxdamage
     and heuristic play.
     """
-    tournament = Tournament(
-        matchups(agents or BASELINES, against),
-        pairs=(games + 1) // 2,
-        seed=seed,
-        edition=edition,
-        pairing=pairing,
-        teams=_teams(teams, edition),
-    )
-    if games % 2:
-        note(f"Games come in seat-swapped pairs, so --games {games} plays {games + 1}.")
+    tournament: Tournament | Exam
+    if positions is not None:
+        tournament = _exam(agents or BASELINES, positions, games, seed, edition)
+    else:
+        tournament = Tournament(
+            matchups(agents or BASELINES, against),
+            pairs=(games + 1) // 2,
+            seed=seed,
+            edition=edition,
+            pairing=pairing,
+            teams=_teams(teams, edition),
+        )
+        if games % 2:
+            note(f"Games come in seat-swapped pairs, so --games {games} plays {games + 1}.")
     recording = Recording(tournament, out, jobs, Spending(max_cost, prices, limit))
     if dry_run:
         recording.estimate()
     else:
         recording.play()
+
+
+def _exam(agents: Sequence[str], source: str, first: int, seed: int, edition: str) -> Exam:
+    def is_given(option: str) -> bool:
+        return click.get_current_context().get_parameter_source(option) != ParameterSource.DEFAULT
+
+    for option in filter(is_given, ("against", "pairing", "teams")):
+        raise WrongCall(f"A suite's positions have their own teams and foes. Leave out --{option}.")
+    suite = load_suite(source)
+    if is_given("edition") and edition != suite.edition:
+        raise WrongCall(f"The suite {source} is of edition {suite.edition}. Leave out --edition.")
+    size = len(suite.positions)
+    if not is_given("games"):
+        first = size
+    elif first > size:
+        note(f"The suite {source} has only {size:,} positions.")
+    entrants = {entrant.player.id: entrant for entrant in enter(agents)}
+    return Exam([(entrant,) for entrant in entrants.values()], suite, min(first, size), seed)
 
 
 def _teams(source: str | None, edition: str) -> Sequence[Team] | None:

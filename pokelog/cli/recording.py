@@ -5,13 +5,13 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
-import attrs
 import click
 
 from pokelog.arenas.claims import Claims
 from pokelog.arenas.engine.estimate import estimate
 from pokelog.arenas.engine.model_games import ModelRun, started_first
 from pokelog.arenas.engine.schedule import Fixture, Tournament
+from pokelog.arenas.engine.suite import Exam
 from pokelog.arenas.engine.tournament import missing, record_games
 from pokelog.arenas.spending.gate import Gate
 from pokelog.cli.common import RUNS, note, note_if_interpreted, progress, warn
@@ -24,7 +24,6 @@ from pokelog.log.archive import Archive
 from pokelog.log.reader import GameRecord
 from pokelog.parallel import available_cores
 from pokelog.text import command_line, counted
-from pokelog_engine.editions import current_pin
 
 Pairs = Iterable[Sequence[Fixture]]
 
@@ -33,7 +32,7 @@ class Recording:
     """Games between baselines go to processes; games with a model wait on threads."""
 
     def __init__(
-        self, tournament: Tournament, out: Path, jobs: int | None, spending: Spending
+        self, tournament: Tournament | Exam, out: Path, jobs: int | None, spending: Spending
     ) -> None:
         if out.exists() and not out.is_dir():
             raise WrongCall(f"--out needs a folder, but {out} is a file. Name a folder.")
@@ -45,9 +44,9 @@ class Recording:
             if isinstance(entrant.agent, ModelAgent)
         }
         self.models = sorted({agent.target for agent in self.agents.values()})
-        paid = [m for m in tournament.matchups if any(e.player.id in self.agents for e in m)]
-        free = [matchup for matchup in tournament.matchups if matchup not in paid]
-        self.paid, self.free = (attrs.evolve(tournament, matchups=each) for each in (paid, free))
+        self.unit = tournament.unit
+        self.paid = tournament.only(lambda met: any(e.player.id in self.agents for e in met))
+        self.free = tournament.only(lambda met: all(e.player.id not in self.agents for e in met))
         self.threads = jobs or GAMES_AT_ONCE
         self.processes = jobs or available_cores()
         if self.agents:
@@ -61,7 +60,7 @@ class Recording:
         if self.agents:
             pairs = missing(self.paid, archive)
             estimates = estimate(pairs, self._unfinished(archive), self.spending.prices)
-        show_estimates(estimates, self._due(archive), self.spending.max_cost)
+        show_estimates(estimates, self._due(archive), self.spending.max_cost, self.unit)
 
     def play(self) -> None:
         if self.agents:
@@ -71,17 +70,15 @@ class Recording:
             archive = self._archive()
             total, due = self.tournament.games, self._due(archive)
             if not due:
-                click.echo(f"Nothing to play: {self.out} already has all {counted(total, 'game')}.")
+                everything = counted(total, self.unit)
+                click.echo(f"Nothing to play: {self.out} already has all {everything}.")
                 return
             for agent in self.agents.values():
                 agent.connect()
             gate = self.spending.open_gate(claims, archive) if self.agents else None
             note_if_interpreted()
             already = f"; {total - due:,} already recorded" if due < total else ""
-            setting = (
-                f"{self.tournament.pairing} pairing, pin {current_pin(self.tournament.edition)}"
-            )
-            note(f"Playing {counted(due, 'game')} ({setting}){already}.")
+            note(f"Playing {counted(due, self.unit)} ({self.tournament.setting}){already}.")
             self._play(archive, claims, gate, due)
 
     def _play(self, archive: Archive, claims: Claims, gate: Gate | None, due: int) -> None:
@@ -107,13 +104,15 @@ class Recording:
                 gate.close()
                 note(bill(gate, self.models))
         seconds = time.monotonic() - began
-        click.echo(f"Saved {counted(self.saved, 'game')} to {self.out} in {seconds:.1f} s.")
+        click.echo(f"Saved {counted(self.saved, self.unit)} to {self.out} in {seconds:.1f} s.")
         if self.left_to_others:
             note(
-                f"Left {counted(self.left_to_others, 'game')} to another run in this folder. "
+                f"Left {counted(self.left_to_others, self.unit)} to another run in this folder. "
                 "The same command plays any that it does not finish."
             )
         scorers = ("winrate", "cost", "reliability") if gate else ("winrate", "elo")
+        if isinstance(self.tournament, Exam):
+            scorers = ("regret", "cost", "reliability") if gate else ("regret", "compare")
         options = [word for scorer in scorers for word in ("--scorer", scorer)]
         note(f"Next: {command_line('score', *([] if self.out == RUNS else [self.out]), *options)}")
 
@@ -138,7 +137,7 @@ class Recording:
 
     def _so_far(self, due: int) -> str:
         return (
-            f"Saved {self.saved:,} of {counted(due, 'game')} to {self.out}. "
+            f"Saved {self.saved:,} of {counted(due, self.unit)} to {self.out}. "
             "The same command plays the rest."
         )
 

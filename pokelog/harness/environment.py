@@ -5,6 +5,8 @@ import io
 import os
 from pathlib import Path
 
+import platformdirs
+
 from pokelog.errors import WrongCall
 from pokelog.harness.redaction import keep_secret
 
@@ -22,6 +24,11 @@ def secret(name: str, default: str = "") -> str:
     value = setting(name, default)
     keep_secret(value)
     return value
+
+
+def cache_folder() -> Path:
+    chosen = os.environ.get("POKELOG_CACHE")
+    return Path(chosen) if chosen else platformdirs.user_cache_path("pokelog", appauthor=False)
 
 
 def _from_file() -> dict[str, str | None]:

@@ -14,6 +14,7 @@ from pokelog.analysis.statistics import wilson
 from pokelog.harness.calls import Model, Outcome, Usage
 from pokelog.harness.prices import Prices, how_to_price
 from pokelog.log.events import Attempted
+from pokelog.log.positions import is_answer
 from pokelog.text import counted
 
 COLUMNS = (
@@ -39,7 +40,8 @@ VALUE_COLUMNS = (
 NOTE = (
     "Input includes cached tokens, and output includes reasoning. Totals count unfinished games; "
     "dollars a game are of finished ones. Latency is of answered calls. Win rates use complete "
-    "pairs, so compare wins per dollar only between agents that met the same opponents."
+    "pairs, so compare wins per dollar only between agents that met the same opponents. An "
+    "answer to a position counts as a game that has no result."
 )
 
 
@@ -71,7 +73,7 @@ class Cost(Scorer):
         self.bills: defaultdict[str, _Bill] = defaultdict(_Bill)
 
     def add(self, pair: Sequence[ScoredGame]) -> None:
-        rated = _complete_pair(pair)
+        rated = [] if is_answer(pair[0].record.start) else _complete_pair(pair)
         for game in pair:
             attempts = game.record.events(Attempted)
             for seat in {attempt.seat for attempt in attempts}:

@@ -6,10 +6,11 @@ import pytest
 
 from pokelog.errors import WrongCall
 from pokelog.harness.agent import Clock
-from pokelog.harness.calls import Stopped
+from pokelog.harness.calls import Stopped, Usage
 from pokelog.harness.fallback import ladder
 from pokelog.harness.validation import label_candidates
 from pokelog_agents.models.players import JevPlayer, OpenAIPlayer
+from pokelog_agents.models.providers.base import Question
 from pokelog_agents.models.providers.openai import OpenAIProvider
 from support.models import PLAYERS, Notebook, decide, player, positions
 
@@ -209,3 +210,27 @@ def test_what_shapes_play_changes_the_settings_and_nothing_else_does(server, mon
     with_login = server.url.replace("//", "//me:password1@") + "/v1/?key=abcdefgh"
     same = {"timeout": 5, "retries": 1, "max_tokens": 4096, "base_url": with_login}
     assert player(server, "openai", **same, fallback="random").settings() == plain
+
+
+@pytest.mark.parametrize(
+    ("status", "body", "verdict"),
+    [
+        (200, '{"choices": [{"finish_reason": "content_filter"}]}', "refused"),
+        (200, '{"choices": [{"finish_reason": "stop"}]}', "garbled"),
+        (200, '{"choices": [], "error": {"message": "upstream is down"}}', "garbled"),
+        (400, '{"error": {"code": "invalid_prompt"}}', "refused"),
+        (400, '[{"error": {"message": "API key not valid."}}]', "bad_key"),
+        (400, '{"error": {"message": "Your credit balance is too low"}}', "no_quota"),
+        (302, "", "bad_request"),
+    ],
+)
+def test_the_odd_replies_of_compatible_servers(server, status, body, verdict):
+    provider = player(server, "openai").provider
+    assert provider.read(status, body, False, Question("", "")).verdict == verdict
+
+
+def test_reasoning_that_only_the_total_shows_counts_as_output(server):
+    usage = '"usage": {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 150}'
+    body = f'{{"choices": [{{"message": {{"content": "x"}}}}], {usage}}}'
+    reply = player(server, "openai").provider.read(200, body, False, Question("", ""))
+    assert reply.usage == Usage(input=100, output=50, reasoning=40)

@@ -7,7 +7,7 @@ from typing import Final
 import attrs
 
 from pokelog.arenas.engine.observe import observe
-from pokelog.arenas.engine.play import Match
+from pokelog.arenas.engine.play import begin
 from pokelog.arenas.engine.schedule import Fixture
 from pokelog.harness.agent import Choice, ModelAgent
 from pokelog.harness.calls import Call, Model, Usage
@@ -43,7 +43,7 @@ def estimate(
     for pair in pairs:
         for fixture in pair:
             record = unfinished.get(fixture.slot)
-            for seat, entrant in enumerate(fixture.entrants):
+            for seat, entrant in fixture.seated:
                 if not isinstance(entrant.agent, ModelAgent):
                     continue
                 label = entrant.player.label
@@ -61,7 +61,9 @@ def estimate(
 
 def _rehearse(fixture: Fixture, model_seat: int, agent: ModelAgent) -> list[Call]:
     """The fallback policies stand in for both players."""
-    match, calls = Match(fixture), []
+    match, calls = begin(fixture), []
+    if fixture.question:
+        return [agent.first_call(observe(match.game, model_seat, fixture.told))]
 
     def choose(seat: int) -> Choice | None:
         legal = match.game.legal(seat)

@@ -8,7 +8,7 @@ from typing import Final
 
 import attrs
 
-from pokelog.arenas.engine.play import Match
+from pokelog.arenas.engine.play import Match, begin
 from pokelog.arenas.engine.schedule import Fixture
 from pokelog.arenas.spending.gate import Gate
 from pokelog.arenas.spending.journal import GameJournal
@@ -23,7 +23,7 @@ _CALLS_A_SEAT: Final = 50  # in one game; it only paces the start of new pairs
 
 def model_agents(fixtures: Iterable[Fixture]) -> list[ModelAgent]:
     """One for each seat that a model takes."""
-    agents = (entrant.agent for fixture in fixtures for entrant in fixture.entrants)
+    agents = (entrant.agent for fixture in fixtures for _, entrant in fixture.seated)
     return [agent for agent in agents if isinstance(agent, ModelAgent)]
 
 
@@ -97,11 +97,11 @@ class ModelRun:
         if budget.limit is None or not self._playing:
             return True
         calls = sum(budget.mean_cost(agent.target) for agent in model_agents(self._playing))
-        a_game = _CALLS_A_SEAT * calls / len(self._playing)
+        a_game = (1 if self._playing[0].question else _CALLS_A_SEAT) * calls / len(self._playing)
         return a_game * (len(self._playing) + 2) <= budget.limit - budget.total
 
     def _play(self, fixture: Fixture, writer: LogWriter) -> None:
-        match = Match(fixture, lambda step, seat, seed: Context(seed, journal.decision(step, seat)))
+        match = begin(fixture, lambda step, seat, seed: Context(seed, journal.decision(step, seat)))
         record = self.unfinished.get(fixture.slot)
         journal = GameJournal(writer, self.gate, record or match.opening())
         if record:

@@ -66,8 +66,8 @@ class Budget:
                 return None
         raise Stopped(
             f"The budget is used up: {dollars(self.total)} of {dollars(self.limit)} is spent "
-            f"in this folder, and the next call to {call.model} could cost {dollars(bound)}. "
-            "Raise --max-cost to go on."
+            f"in this folder, and the next call to {call.model} could cost {dollars(bound)} "
+            "if its reply ran to max_tokens. Raise --max-cost to go on."
         )
 
     def settle(self, held: float, call: Call, outcome: Outcome | None) -> None:

@@ -46,7 +46,7 @@ _PHRASES = {
     "-clearboost": "stat stages of {0} were reset",
     "-clearnegativeboost": "lowered stats of {0} were restored",
     "-clearallboost": "all stat stages were reset",
-    "-start": "{0} now has: {1}",
+    "-start": "{0} now has: {1} {2}",
     "-end": "{0} no longer has: {1}",
     "-activate": "{1} acted for {0}",
     "-block": "{1} protected {0}",
@@ -122,6 +122,7 @@ class History:
         arguments = [field for field in fields if not field.startswith("[")] + ["", "", ""]
         health = arguments[2 if kind in ("switch", "drag") else 1]
         text = _PHRASES[kind].format(*map(self._word, arguments[:3]), hp=_percent(health))
+        text = text.rstrip()
         causes = [field[6:].strip() for field in fields if field.startswith("[from]")]
         return f"{text} ({self._word(causes[0])})" if causes else text
 

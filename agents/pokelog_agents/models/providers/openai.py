@@ -34,7 +34,7 @@ class _Message(msgspec.Struct):
 
 
 class _Choice(msgspec.Struct):
-    message: _Message
+    message: _Message | None = None  # some servers leave it out of a filtered reply
     finish_reason: str | None = None
 
 
@@ -75,9 +75,12 @@ class OpenAIProvider(Provider):
         completion = msgspec.json.decode(body, type=_Completion)
         choice = completion.choices[0]
         verdict, detail = _ENDINGS.get(choice.finish_reason, ("ok", ""))
-        if choice.message.refusal:
+        if choice.message is None and verdict == "ok":
+            raise msgspec.DecodeError("a choice with no message")
+        message = choice.message or _Message()
+        if message.refusal:
             verdict, detail = "refused", "the model declined to answer"
-        text = choice.message.content or ""
+        text = message.content or ""
         if not isinstance(text, str):
             text = "".join(part.text for part in text if part.type == "text")
         return Reply(verdict, detail, text, completion.model or "", _usage(completion.usage))
