@@ -13,7 +13,16 @@ from pathlib import Path
 from setuptools import Distribution, Extension, setup
 from setuptools.errors import BaseError, CCompilerError
 
-HOT_PACKAGES = ("battle", "effects", "forecast", "mechanics", "search", "value")
+HOT_PACKAGES = (
+    "battle",
+    "checks",
+    "effects",
+    "forecast",
+    "knowledge",
+    "mechanics",
+    "search",
+    "value",
+)
 
 
 def compiler_works(folder: Path) -> bool:

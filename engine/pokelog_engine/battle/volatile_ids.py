@@ -55,6 +55,6 @@ BEFORE_FIELD: Final[i64] = (1 << UPROAR) - (1 << CURSE)
 AT_THE_VERY_END: Final[i64] = (1 << ATTRACT) - (1 << RAMPAGE)
 
 # The order in which they may stop a move, after sleep and freeze.
-BEFORE_GRAVITY: Final = (FLINCH, DISABLE, THROAT_CHOP, HEAL_BLOCK)
-BEFORE_PARALYSIS: Final = (TAUNT, CONFUSION, ATTRACT)
-AFTER_PARALYSIS: Final = (CHOICE_LOCK, DESTINY_BOND)
+BEFORE_GRAVITY: Final[tuple[int, ...]] = (FLINCH, DISABLE, THROAT_CHOP, HEAL_BLOCK)
+BEFORE_PARALYSIS: Final[tuple[int, ...]] = (TAUNT, CONFUSION, ATTRACT)
+AFTER_PARALYSIS: Final[tuple[int, ...]] = (CHOICE_LOCK, DESTINY_BOND)
