@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Final
 
 import msgspec
-import platformdirs
 import zstandard
 
 from pokelog import __version__
@@ -17,14 +16,18 @@ from pokelog.analysis.scorer import Decision, JudgedDecision
 from pokelog.arenas.engine.observe import observe
 from pokelog.errors import Failure, describe
 from pokelog.harness.agent import Setting
+from pokelog.harness.environment import cache_folder
 from pokelog.harness.observation import Observation
 from pokelog.hashing import derive_seed
+from pokelog.log.events import Appraisal, Posed
 from pokelog.log.identity import digest_of
-from pokelog.log.reader import GameRecord
+from pokelog.log.positions import is_answer, position_id, question_of
+from pokelog.log.reader import BadGame, GameRecord
 from pokelog.log.replay import Replay
 from pokelog.plugins import create, plugin_id
 
 DEFAULT_JUDGE: Final = "mcts"
+_FROZEN: Final = "These deep values were frozen with the position suite."
 
 _Judged = dict[tuple[int, int], tuple[int, Judgement]]  # (step, seat) -> (turn, judgement)
 _decode: Final = msgspec.msgpack.Decoder(_Judged).decode
@@ -44,11 +47,6 @@ class JudgeInfo(msgspec.Struct, frozen=True):
         return f"Judge: {self.name} (version {self.version}{settings}). {self.caveat}".strip()
 
 
-def cache_folder() -> Path:
-    chosen = os.environ.get("POKELOG_CACHE")
-    return Path(chosen) if chosen else platformdirs.user_cache_path("pokelog", appauthor=False)
-
-
 def decisions_of(record: GameRecord) -> list[Decision]:
     return [
         Decision(index, seat, choice)
@@ -58,11 +56,21 @@ def decisions_of(record: GameRecord) -> list[Decision]:
     ]
 
 
+def _appraised(decision: Decision, appraisal: Appraisal, record: GameRecord) -> JudgedDecision:
+    actions = appraisal.values.keys()
+    if decision.choice.action not in actions or appraisal.picking.keys() != actions:
+        raise BadGame(f"Answer {record.id} has no value for its choice.")
+    turn = record.end.turns if record.end else 0
+    judgement = Judgement(appraisal.picking, appraisal.values)
+    return JudgedDecision(decision.step, decision.seat, decision.choice, turn, judgement)
+
+
 class Judgements:
     """One judge's verdicts. The cache has a file for each game, so processes need no lock."""
 
     def __init__(self, spec: str = DEFAULT_JUDGE, *, use_cache: bool = True) -> None:
         plugin = create("judge", spec, Judge)
+        self.spec = spec.strip()
         self.judge: Judge = plugin.instance
         version, settings = self.judge.version, dict(self.judge.settings())
         judge_id = plugin_id(plugin.kind, version, settings)
@@ -78,20 +86,38 @@ class Judgements:
             if decision.choice.by != "forced" and (steps is None or decision.step in steps)
         }
         digest = record.id if record.end else digest_of(record.start.slot, record.steps())
+        source = record.start.slot
+        if is_answer(record.start):
+            setup, posed = question_of(record)
+            if appraisal := self._frozen(posed):
+                return [_appraised(each, appraisal, record) for each in wanted.values()]
+            digest = source = position_id(setup, posed)  # every agent meets the same values
         known = self._load(digest)
         if missing := wanted.keys() - known.keys():
             replay = Replay(record)
             for step, _ in replay:
                 for seat in (0, 1):
                     if (step, seat) in missing:
-                        observation = observe(replay.game, seat, replay.setup.told)
-                        seed = derive_seed("judgement", record.start.slot, step, seat)
+                        told, facts = replay.setup.told, self.judge.needs_facts
+                        observation = observe(replay.game, seat, told, facts=facts)
+                        seed = derive_seed("judgement", source, step, seat)
                         known[step, seat] = (observation.turn, self._ask(observation, seed, record))
             self._store(digest, known)
         return [
             JudgedDecision(each.step, each.seat, each.choice, *known[key])
             for key, each in wanted.items()
         ]
+
+    def info_for(self, record: GameRecord) -> JudgeInfo:
+        """What gave this game's values."""
+        if is_answer(record.start) and (appraisal := self._frozen(question_of(record)[1])):
+            judge = appraisal.judge
+            return JudgeInfo(judge.label, judge.id, judge.version, judge.settings, _FROZEN)
+        return self.info
+
+    def _frozen(self, posed: Posed) -> Appraisal | None:
+        """A judge named without options stands for the suite's deep run of that judge."""
+        return next((each for each in posed.appraisals if each.judge.label == self.spec), None)
 
     def has_seen(self, digest: str) -> bool:
         path = self._path(digest)

@@ -10,6 +10,7 @@ from pokelog.analysis.judge import Judgement
 from pokelog.harness.agent import Choice
 from pokelog.log.archive import Scope
 from pokelog.log.reader import GameRecord
+from pokelog.text import command_line
 
 Needs = Literal["results", "decisions", "judgements"]
 Row = dict[str, Any]  # values are text, numbers, booleans or None
@@ -40,6 +41,12 @@ class ScoredGame:
     agents: tuple[str, str]  # by seat: names that no two agent ids share
     _decisions: list[Decision] | None = None
     _judged: list[JudgedDecision] | None = None
+    judge: str = ""  # its spec, where that is not the default
+
+    def replay_command(self, turn: int) -> str:
+        """What to type to see one of its turns."""
+        words = [self.record.path.parent, "--game", self.record.id, "--turn", turn]
+        return command_line("replay", *words, *(["--judge", self.judge] if self.judge else []))
 
     @property
     def decisions(self) -> list[Decision]:
@@ -88,8 +95,9 @@ class Scorer(ABC):
     Its constructor's annotated keyword arguments are its command-line options.
     """
 
-    needs: ClassVar[Needs] = "results"  # each kind includes those before it
-    scope: ClassVar[Scope] = "pairs"
+    needs: Needs = "results"  # each kind includes those before it; an option may set it
+    scope: ClassVar[Scope] = "pairs"  # in "pairs_and_answers", answers always come judged
+    takes_unjudged: ClassVar[bool] = False  # games that no judge can value come with none judged
 
     @abstractmethod
     def add(self, pair: Sequence[ScoredGame]) -> None:

@@ -15,14 +15,16 @@ from pokelog.analysis.judgements import DEFAULT_JUDGE, JudgeInfo, Judgements, de
 from pokelog.analysis.scorer import Needs, Report, ScoredGame, Scorer
 from pokelog.errors import Failure, WrongCall, describe
 from pokelog.log.archive import Archive, Batch, Mask, Scope
+from pokelog.log.positions import is_answer
 from pokelog.log.reader import BadGame, GameRecord
 from pokelog.log.replay import why_not_replayable
 from pokelog.parallel import run_tasks
-from pokelog.plugins import Plugin, create
+from pokelog.plugins import Plugin, create, installed
 from pokelog.text import counted
 
 _NEEDS: Final[tuple[Needs, ...]] = get_args(Needs)
 _GAMES_A_BATCH: Final[dict[Needs, int]] = {"results": 2000, "decisions": 250, "judgements": 2}
+_ANSWERS_A_BATCH: Final = 100
 _FEW_GAMES: Final = 2000  # without judging, fewer are scored faster than workers start
 
 
@@ -33,8 +35,13 @@ class Result:
     reports: dict[str, Report] = attrs.Factory(dict)  # by pin
     notes: list[str] = attrs.Factory(list)  # on what was left out or pooled
     warnings: list[str] = attrs.Factory(list)
-    judge: JudgeInfo | None = None
+    judges: dict[str, JudgeInfo] = attrs.Factory(dict)  # by pin, for the pins that were judged
     error: str = ""  # why it has no reports
+
+    @property
+    def judge(self) -> JudgeInfo | None:
+        """The first pin's. Another pin has another only if it is a position suite's."""
+        return next(iter(self.judges.values()), None)
 
 
 @attrs.frozen
@@ -52,6 +59,7 @@ class _Tally:
     """One scorer's work on one batch, or on all so far."""
 
     by_pin: dict[str, Scorer] = attrs.Factory(dict)
+    judges: dict[str, JudgeInfo] = attrs.Factory(dict)  # by pin
     skipped: Counter[str] = attrs.Factory(Counter)  # games, by reason
     warnings: list[str] = attrs.Factory(list)
     error: str = ""
@@ -59,6 +67,7 @@ class _Tally:
     def merge(self, other: "_Tally") -> None:
         self.error = self.error or other.error
         self.skipped.update(other.skipped)
+        self.judges |= other.judges
         self.warnings = list(dict.fromkeys(self.warnings + other.warnings))[:10]
         for pin, scorer in other.by_pin.items():
             if self.by_pin.setdefault(pin, scorer) is not scorer:
@@ -104,6 +113,8 @@ class Scoring:
             return False
         if self.judgements is None or self.needs != "judgements":
             return True
+        if self.judge in installed("judge"):  # answers carry its values
+            games = games & ~archive.answers()
         digests = archive.rows["digest"][games].tolist()
         return all(self.judgements.has_seen(f"{digest:016x}") for digest in digests)
 
@@ -124,6 +135,8 @@ class Scoring:
     def _tasks(self, archive: Archive, totals: dict[str, _Tally]) -> Iterator[_Task]:
         games = self.games(archive)
         size = max(_GAMES_A_BATCH[self.needs], min(64, int(games.sum()) // 1000))
+        if not (games & ~archive.answers()).any():
+            size = _ANSWERS_A_BATCH
         for numbers, batch in archive.batches(games, size):
             specs = {key: each.spec for key, each in self.plugins.items() if not totals[key].error}
             if not specs:
@@ -148,8 +161,7 @@ class Scoring:
             pairings = sorted({contest.pairing for contest in contests if contest.pin == pin})
             if len(pairings) > 1:
                 notes.append(f"The results for {pin} pool {' and '.join(pairings)} games.")
-        judge = self.judgements.info if self.judgements and scorer.needs == "judgements" else None
-        return Result(reports, notes, tally.warnings, judge)
+        return Result(reports, notes, tally.warnings, dict(sorted(tally.judges.items())))
 
 
 def _scorer(spec: str) -> Plugin[Scorer]:
@@ -195,6 +207,11 @@ class _Preparer:
         self.judgements: Judgements | None = None
         self.prepared: dict[tuple[int, Needs], ScoredGame] = {}
 
+    def judging(self) -> Judgements:
+        if self.judgements is None:
+            self.judgements = Judgements(self.task.judge, use_cache=self.task.use_cache)
+        return self.judgements
+
     def game(self, number: int, needs: Needs) -> ScoredGame:
         if (number, needs) not in self.prepared:
             record = self.records[number]
@@ -203,32 +220,36 @@ class _Preparer:
             decisions = None if needs == "results" else decisions_of(record)
             judged = None
             if needs == "judgements":
-                if self.judgements is None:
-                    self.judgements = Judgements(self.task.judge, use_cache=self.task.use_cache)
-                judged = self.judgements.of(record)
-            self.prepared[number, needs] = ScoredGame(record, names, decisions, judged)
+                judged = [] if why_not_replayable(record) else self.judging().of(record)
+            judge = "" if self.task.judge == DEFAULT_JUDGE else self.task.judge
+            self.prepared[number, needs] = ScoredGame(record, names, decisions, judged, judge)
         return self.prepared[number, needs]
 
 
 def _add_pairs(tally: _Tally, spec: str, pairs: list[list[int]], preparer: _Preparer) -> None:
-    kind = type(_scorer(spec).instance)
+    kind = _scorer(spec).instance
     in_scope = preparer.task.scopes[kind.scope].tolist()
     for pair in pairs:
         numbers = [number for number in pair if in_scope[number]]
         if not numbers:
             continue
         record = preparer.records[numbers[0]]
-        if kind.needs == "judgements" and (reason := why_not_replayable(record)):
+        pin, needs = record.start.pin, kind.needs
+        if kind.scope == "pairs_and_answers" and is_answer(record.start):
+            needs = "judgements"
+        reason = why_not_replayable(record) if needs == "judgements" else ""
+        if reason and not kind.takes_unjudged:
             tally.skipped[reason] += len(numbers)
             continue
+        scorer = tally.by_pin[pin] if pin in tally.by_pin else _scorer(spec).instance
         try:
-            games = [preparer.game(number, kind.needs) for number in numbers]
+            scorer.add([preparer.game(number, needs) for number in numbers])
         except BadGame as error:
             tally.skipped["whose pair holds a damaged game"] += len(numbers)
             tally.warnings.append(str(error))
             continue
-        if record.start.pin not in tally.by_pin:
-            tally.by_pin[record.start.pin] = _scorer(spec).instance
-        tally.by_pin[record.start.pin].add(games)
+        tally.by_pin[pin] = scorer
+        if needs == "judgements" and not reason and pin not in tally.judges:
+            tally.judges[pin] = preparer.judging().info_for(record)
     if preparer.judgements and preparer.judgements.warning:
         tally.warnings.append(preparer.judgements.warning)

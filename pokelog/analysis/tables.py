@@ -66,12 +66,12 @@ def _formatted(value: object, spec: str) -> str:
 
 def sections(results: Mapping[str, Result]) -> Iterator[Section]:
     for label, result in results.items():
-        shared = [*result.notes, *([str(result.judge)] if result.judge else [])]
         if not result.reports and not result.error:
-            yield Section(cells_of(Table([]), f"{label}: no games to score"), shared)
+            yield Section(cells_of(Table([]), f"{label}: no games to score"), result.notes)
         for pin, report in result.reports.items():
             title = f"{report.title or label} (pin {pin})"
-            yield Section(cells_of(report, title), [*report.notes, *shared])
+            judge = [str(result.judges[pin])] if pin in result.judges else []
+            yield Section(cells_of(report, title), [*report.notes, *result.notes, *judge])
             for key, table in report.tables.items():
                 if table.rows:
                     yield Section(cells_of(table, table.title or key), [])
@@ -100,7 +100,7 @@ def as_json(results: Mapping[str, Result], archive: Archive) -> str:
             "warnings": [*map(str, archive.problems), *warnings_of(result)],
         }
         if result.judge:
-            entry["judge"] = result.judge
+            entry |= {"judge": result.judge, "judges": result.judges}
         if result.error:
             entry["error"] = result.error
         document[label] = entry
@@ -114,7 +114,8 @@ def _with_pins(tables: Mapping[str, Table]) -> list[Row]:
 def as_csv(results: Mapping[str, Result]) -> str:
     """One table of every scorer's main rows, with the columns of all."""
     rows = [
-        {"scorer": label, **row, **({"judge": result.judge.id} if result.judge else {})}
+        {"scorer": label, **row}
+        | ({"judge": result.judges[row["pin"]].id} if row["pin"] in result.judges else {})
         for label, result in results.items()
         for row in _with_pins(result.reports)
     ]

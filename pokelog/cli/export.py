@@ -13,6 +13,7 @@ from pokelog.cli.common import note, open_archive, paths_argument, progress, war
 from pokelog.errors import Failure, WrongCall
 from pokelog.log.attempts import attempts_of
 from pokelog.log.events import EVENTS, Attempted
+from pokelog.log.positions import is_answer
 from pokelog.log.protocol import protocol_lines, replay_page
 from pokelog.log.reader import BadGame, GameRecord
 from pokelog.log.writer import SUFFIX
@@ -121,6 +122,7 @@ def _json_line(record: GameRecord) -> str:
         "pair": start.pair,
         "pin": start.pin,
         "agents": [player.label for player in start.players],
+        "is_answer": is_answer(start),  # then a null winner is no draw
         "finished": end is not None,
         "winner": end.winner if end else None,
         "turns": end.turns if end else None,

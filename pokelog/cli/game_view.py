@@ -17,8 +17,10 @@ from pokelog.harness.observation import Observation
 from pokelog.harness.prompts.brief import Brief
 from pokelog.harness.prompts.history import History, Turn
 from pokelog.log.attempts import attempts_of
+from pokelog.log.positions import is_answer, question_of
 from pokelog.log.reader import GameRecord
 from pokelog.log.replay import Replay
+from pokelog.log.rooms import decisions_in, is_from_showdown, room_of, transcript_of
 from pokelog.text import counted, one_line
 
 SEATS = ("p1", "p2")
@@ -27,16 +29,33 @@ SEATS = ("p1", "p2")
 def outcome(record: GameRecord) -> str:
     if record.end is None:
         return "damaged" if record.damaged else "unfinished"
+    if is_answer(record.start):
+        return "answered"
     return "draw" if record.end.winner is None else f"{SEATS[record.end.winner]} won"
 
 
-def show_game(terminal: Terminal, record: GameRecord) -> None:
-    turns = _story(Replay(record).finish().narration())
-    _show_heading(terminal, record)
+def show_answer(terminal: Terminal, record: GameRecord, judgements: Judgements) -> None:
+    """The play that led to a position, and then the decision."""
+    game = Replay(record).finish()
+    _show_story(terminal, _story(game.narration()))
+    terminal.line()
+    show_turn(terminal, record, game.turn, judgements)
+
+
+def _show_story(terminal: Terminal, turns: Sequence[Turn]) -> None:
     for turn in turns:
         terminal.line()
         terminal.line(f"Turn {turn.number}" if turn.number else "Start", "bold")
         _show_events(terminal, turn.events)
+
+
+def show_game(terminal: Terminal, record: GameRecord) -> None:
+    if is_from_showdown(record):
+        turns = _story(transcript_of(record).lines)
+    else:
+        turns = _story(Replay(record).finish().narration())
+    _show_heading(terminal, record)
+    _show_story(terminal, turns)
     terminal.line()
     winner = record.end.winner if record.end else None
     ending = outcome(record) if winner is None else f"{_player(record, winner)} won"
@@ -50,11 +69,17 @@ class _Moment:
     step: int
     asked: list[tuple[Observation, Choice | None]]
     events_before: int  # of this turn's
+    remarks: Sequence[str] = ()
 
 
 def _moments(replay: Replay, turn: int) -> list[_Moment]:
     """Plays the whole game, stopping to look during one turn."""
     game = replay.game
+    if replay.posed:
+        seat = replay.posed.seat
+        choice = next((step.choices[seat] for _, step in replay), None)
+        asked = [(observe(game, seat, replay.setup.told), choice)]
+        return [_Moment(0, asked, len(_events_of(turn, game.narration())))] * (game.turn == turn)
     # An unfinished game stops at a question, perhaps with attempts to answer it.
     questions = itertools.chain(
         ((index, step.choices) for index, step in replay), [(len(replay.steps), (None, None))]
@@ -68,21 +93,40 @@ def _moments(replay: Replay, turn: int) -> list[_Moment]:
     return moments
 
 
+def _room_moments(record: GameRecord, turn: int, lines: Sequence[str]) -> list[_Moment]:
+    """Led by one without a decision, since a turn on Showdown may show none."""
+    moments = [_Moment(-1, [], 0)] * (f"|turn|{turn}" in lines)
+    for each in decisions_in(record):
+        if each.observation.turn == turn:
+            remarks = [f"Sent to the server: {each.order}"] * bool(each.order)
+            if each.dropped:
+                remarks.append(f"Its own answer came too late: {each.dropped.action}")
+            before = len(_events_of(turn, each.observation.history))
+            moments.append(_Moment(each.step, [(each.observation, each.choice)], before, remarks))
+    return moments
+
+
 def show_turn(terminal: Terminal, record: GameRecord, turn: int, judgements: Judgements) -> None:
-    replay = Replay(record)
-    moments = _moments(replay, turn)
-    last_turn = replay.game.turn
+    if on_showdown := is_from_showdown(record):
+        told = transcript_of(record)
+        moments, last_turn, lines = _room_moments(record, turn, told.lines), told.turn, told.lines
+    else:
+        replay = Replay(record)
+        moments = _moments(replay, turn)
+        last_turn, lines = replay.game.turn, replay.game.narration()
+    if not moments and is_answer(record.start):
+        raise WrongCall(f"{record.id} answers a position in turn {last_turn}. Leave out --turn.")
     if not moments:
         raise WrongCall(f"Game {record.id} has no turn {turn}. Choose one from 1 to {last_turn}.")
-    judged = judgements.of(record, {moment.step for moment in moments})
+    judged = [] if on_showdown else judgements.of(record, {moment.step for moment in moments})
     verdicts = {(each.step, each.seat): each.judgement for each in judged}
     attempts = attempts_of(record)
-    events = _events_of(turn, replay.game.narration())
+    events = _events_of(turn, lines)
     ends = [moment.events_before for moment in moments[1:]] + [len(events)]
 
     _show_heading(terminal, record)
     terminal.line()
-    terminal.line(f"Turn {turn} of {last_turn}", "bold")
+    terminal.line(f"Turn {turn}" + f" of {last_turn}" * (not is_answer(record.start)), "bold")
     for moment, end in zip(moments, ends, strict=True):
         for observation, choice in moment.asked:
             key = (moment.step, observation.seat)
@@ -90,6 +134,8 @@ def show_turn(terminal: Terminal, record: GameRecord, turn: int, judgements: Jud
             terminal.line()
             terminal.line(f"{_player(record, observation.seat)} {request}", "bold reverse")
             _show_decision(terminal, observation, choice, verdicts.get(key))
+            for remark in moment.remarks:
+                terminal.line(one_line(remark))
             own = (each for each in attempts if (each.step, each.seat) == key)
             for number, logged in enumerate(own, 1):
                 show_attempt(terminal, number, logged.attempt)
@@ -103,7 +149,7 @@ def show_turn(terminal: Terminal, record: GameRecord, turn: int, judgements: Jud
             "Win % is the judge's value of an action, from what that player could see. One search "
             "picks the best action and another values it, so a regret can be a little below zero."
         )
-        terminal.prose(str(judgements.info))
+        terminal.prose(str(judgements.info_for(record)))
 
 
 def _player(record: GameRecord, seat: int) -> str:
@@ -112,10 +158,21 @@ def _player(record: GameRecord, seat: int) -> str:
 
 def _show_heading(terminal: Terminal, record: GameRecord) -> None:
     start = record.start
+    if is_answer(start):
+        _, posed = question_of(record)
+        place = f"position {posed.number} of the suite {one_line(posed.suite)}"
+        terminal.line(f"Answer {record.id}: {_player(record, posed.seat)} at {place}", "bold")
+        terminal.prose(f"The moves before it were not this agent's; pin {start.pin}")
+        return
     terminal.line(f"Game {record.id}: {_player(record, 0)} against {_player(record, 1)}", "bold")
     length = f" in {counted(record.end.turns, 'turn')}" if record.end else ""
-    teams = one_line(" against ".join(dict.fromkeys(start.team_names)))
-    terminal.prose(f"{outcome(record)}{length}; {start.pairing} pairing, {teams}; pin {start.pin}")
+    teams = " against ".join(dict.fromkeys(start.team_names))
+    setting = f"{start.pairing} pairing, {teams}"
+    if is_from_showdown(record):
+        room = room_of(record)
+        hindsight = "; each side's options are worked out from the replay" * (room.seat is None)
+        setting = f"{start.pairing}, {room.name}{hindsight}"
+    terminal.prose(one_line(f"{outcome(record)}{length}; {setting}; pin {start.pin}"))
 
 
 def _story(lines: Sequence[str]) -> list[Turn]:

@@ -1,6 +1,5 @@
 """One run of `record`: what is missing from the archive, played and reported."""
 
-import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -14,7 +13,7 @@ from pokelog.arenas.engine.schedule import Fixture, Tournament
 from pokelog.arenas.engine.suite import Exam
 from pokelog.arenas.engine.tournament import missing, record_games
 from pokelog.arenas.spending.gate import Gate
-from pokelog.cli.common import RUNS, note, note_if_interpreted, progress, warn
+from pokelog.cli.common import RUNS, note, note_if_interpreted, progress, require_writable, warn
 from pokelog.cli.dry_run import show_estimates
 from pokelog.cli.spending import GAMES_AT_ONCE, Spending, bill
 from pokelog.errors import Failure, WrongCall
@@ -65,7 +64,7 @@ class Recording:
     def play(self) -> None:
         if self.agents:
             self.spending.check(self.models)
-        self._check_writable()
+        require_writable(self.out)
         with Claims(self.out) as claims:
             archive = self._archive()
             total, due = self.tournament.games, self._due(archive)
@@ -140,16 +139,6 @@ class Recording:
             f"Saved {self.saved:,} of {counted(due, self.unit)} to {self.out}. "
             "The same command plays the rest."
         )
-
-    def _check_writable(self) -> None:
-        """Finds out now, not after the first game, whether games can be saved."""
-        try:
-            self.out.mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=self.out).close()
-        except OSError as error:
-            raise Failure(
-                f"Cannot write to {self.out}: {error.strerror}. Choose another --out."
-            ) from error
 
     def _archive(self) -> Archive:
         archive = Archive([self.out] if self.out.exists() else [], self.processes)

@@ -7,9 +7,11 @@ from rich.cells import cell_len, set_cell_size
 
 from pokelog.analysis.judgements import DEFAULT_JUDGE, Judgements
 from pokelog.cli.common import note, open_archive, paths_argument, warn
-from pokelog.cli.game_view import outcome, show_game, show_turn
+from pokelog.cli.game_view import outcome, show_answer, show_game, show_turn
 from pokelog.cli.terminal import Terminal
 from pokelog.log.archive import Archive
+from pokelog.log.positions import is_answer
+from pokelog.log.rooms import ARENA
 from pokelog.text import command_line, counted, one_line
 
 
@@ -34,7 +36,9 @@ def replay(paths: tuple[Path, ...], game_id: str | None, turn: int | None, judge
     shown = archive.distinct() | archive.unfinished()
     if game_id is None and turn is None:
         first = _list_games(archive)
-        example = command_line("replay", *paths, "--game", first, "--turn", 1)
+        # An answer to a position has no turn 1.
+        a_turn = () if archive.rows["answer"].any() else ("--turn", 1)
+        example = command_line("replay", *paths, "--game", first, *a_turn)
         note(f"{counted(int(shown.sum()), 'game')}. To look inside one: {example}")
         return
     if game_id is None:
@@ -43,13 +47,16 @@ def replay(paths: tuple[Path, ...], game_id: str | None, turn: int | None, judge
             note("This is the first game in the list. --game ID chooses another.")
     else:
         record = archive.find(game_id)
-    if turn is None:
+    if turn is None and not is_answer(record.start):
         show_game(Terminal(), record)
         example = command_line("replay", *paths, "--game", record.id, "--turn", 1)
         note(f"To see a turn's decisions: {example}")
         return
     judgements = Judgements(judge)
-    show_turn(Terminal(), record, turn, judgements)
+    if turn is None:
+        show_answer(Terminal(), record, judgements)
+    else:
+        show_turn(Terminal(), record, turn, judgements)
     if judgements.warning:
         warn(judgements.warning)
 
@@ -60,7 +67,8 @@ def _list_games(archive: Archive) -> str:
     digits = 8 if shown.sum() < 2000 else 16  # enough that two ids are unlikely to look alike
     names = {id_: one_line(name) for id_, name in archive.names.items()}
     name_width = max(map(cell_len, names.values()))
-    widths = (digits, 7, name_width, name_width, 10, 5)
+    formats = (pin.split("/")[1] for pin, *_ in archive.contests if pin.startswith(f"{ARENA}/"))
+    widths = (digits, max(map(len, ["Edition", *formats])), name_width, name_width, 10, 5)
 
     def line(*cells: str) -> str:
         padded = (

@@ -21,7 +21,8 @@ Mask = NDArray[np.bool_]
 
 # "pairs": the games of complete pairs, which rates use. "games": each finished slot once.
 # "playings": all that was played and so paid for, also when unfinished or played again.
-Scope = Literal["pairs", "games", "playings"]
+# Answers to positions have no result, so only "playings" and "pairs_and_answers" hold them.
+Scope = Literal["pairs", "games", "playings", "pairs_and_answers"]
 
 _BATCH_BYTES: Final = 16 << 20
 _WORTH_WORKERS: Final = 8 << 20  # bytes of log
@@ -119,6 +120,10 @@ class Archive:
         rows = self.rows
         return _first_of_each(rows["finished"], [rows["digest"]], [rows["started"]])
 
+    def answers(self) -> Mask:
+        """Each finished answer to a position once."""
+        return self.scopes["pairs_and_answers"] & ~self.scopes["pairs"]
+
     def contests_of(self, mask: Mask) -> Counter[Contest]:
         counts: Counter[Contest] = Counter()
         for number, count in enumerate(np.bincount(self.rows["contest"][mask]).tolist()):
@@ -132,7 +137,7 @@ class Archive:
         notes = []
         if copies := int(self.rows["finished"].sum()) - distinct:
             notes.append(f"Passed over {counted(copies, 'duplicate')}: each game counts once.")
-        if rivals := distinct - int(self.scopes["games"].sum()):
+        if rivals := distinct - int((self.scopes["games"] | self.answers()).sum()):
             notes.append(
                 f"Found {counted(rivals, 'game')} whose slot was played twice, in different ways. "
                 "Scores use the earliest playing."
@@ -148,6 +153,11 @@ class Archive:
             notes.append(f"Left out {counted(unfinished, 'unfinished game')}.")
         if alone := int((self.scopes["games"] & ~self.scopes[scope]).sum()):
             notes.append(f"Left out {counted(alone, 'game')} whose seat-swapped twin is missing.")
+        if answers := int((self.answers() & ~self.scopes[scope]).sum()):
+            notes.append(
+                f"Left out {counted(answers, 'answer')} to positions, which nobody wins or loses: "
+                "regret and compare score them."
+            )
         return notes + self.irregularities()
 
     def batches(self, mask: Mask, size: int) -> Iterator[tuple[NDArray[np.intp], Batch]]:
@@ -214,9 +224,15 @@ def _scopes(rows: Rows) -> dict[Scope, Mask]:
     games = _first_of_each(
         playings & rows["finished"], [rows["slot"]], [rows["started"], rows["digest"]]
     )
+    answers, games = games & rows["answer"], games & ~rows["answer"]
     pairs, sizes = np.unique(rows["pair"][games], return_counts=True)
     complete = games & (~rows["paired"] | np.isin(rows["pair"], pairs[sizes == 2]))
-    return {"pairs": complete, "games": games, "playings": playings}
+    return {
+        "pairs": complete,
+        "games": games,
+        "playings": playings,
+        "pairs_and_answers": complete | answers,
+    }
 
 
 def _first_of_each(

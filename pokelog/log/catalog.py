@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pokelog.log.events import Player
+from pokelog.log.positions import is_answer
 from pokelog.log.reader import Problem, read_file
 
 Rows = NDArray[np.void]
@@ -26,6 +27,7 @@ _FIELDS: Final = {
     "started": "d",
     "contest": "I",
     "paired": "?",
+    "answer": "?",  # to a position
     "finished": "?",
     "damaged": "?",
 }
@@ -75,6 +77,7 @@ def catalog_file(path: Path) -> Catalog:
             start.started,
             contests.setdefault((start.pin, start.pairing, (first.id, second.id)), len(contests)),
             start.pair is not None,
+            is_answer(start),
             end is not None,
             item.damaged,
         )

@@ -6,6 +6,7 @@ import msgspec
 
 from pokelog.harness.agent import Choice, Setting
 from pokelog.harness.calls import Outcome
+from pokelog.harness.observation import Observation
 from pokelog.log.packing import Packed
 from pokelog_engine.teams.picks import Team
 
@@ -13,6 +14,7 @@ FORMAT: Final = 1
 
 Hash = Annotated[str, msgspec.Meta(pattern="^[0-9a-f]{16}$")]
 Told = Literal["hidden", "mirror", "open"]  # what each player knows of the other's team
+Actions = tuple[str | None, str | None]  # by seat; null for a seat that waited
 
 
 class Event(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="type"):
@@ -54,8 +56,8 @@ class GameStarted(GameEvent, frozen=True, kw_only=True, tag="game_started"):
     slot: Hash
     pair: Hash | None  # shared with the seat-swapped game; null for a game that stands alone
     started: float  # Unix time; with the slot it names one playing
-    arena: str  # "engine"
-    format: str  # the edition
+    arena: str  # "engine" or "showdown"
+    format: str  # the edition, or Showdown's format
     pin: str  # results under different pins are never pooled
     players: tuple[Player, Player]
     pairing: str = ""
@@ -71,14 +73,34 @@ class Setup(GameEvent, frozen=True, kw_only=True, tag="setup"):
     checksum: int  # of the state once the leads are out
 
 
+class Appraisal(msgspec.Struct, frozen=True):
+    """A judge's win probabilities by action, from two searches with independent dice."""
+
+    judge: Player
+    picking: dict[str, float]
+    values: dict[str, float]
+
+
+class Posed(GameEvent, frozen=True, kw_only=True, tag="posed"):
+    """Makes the game an answer to a suite's position: one choice, which is not played out."""
+
+    suite: str
+    number: int  # in the suite, from 1
+    seat: Literal[0, 1]  # the one that is asked
+    prefix: tuple[Actions, ...]  # the steps that lead to the position; they are not the agent's
+    checksum: int  # of the state after them
+    appraisals: tuple[Appraisal, ...]
+    sample: int = 0  # the run's seed
+
+
 class Step(msgspec.Struct, frozen=True):
     """Both seats' choices, and the state they led to when someone next had to choose."""
 
     choices: tuple[Choice | None, Choice | None]  # null for a seat that waited
-    checksum: int
+    checksum: int  # on Showdown, of the request that was answered
 
     @property
-    def actions(self) -> tuple[str | None, str | None]:
+    def actions(self) -> Actions:
         first, second = self.choices
         return (first.action if first else None, second.action if second else None)
 
@@ -99,6 +121,46 @@ class Attempted(GameEvent, frozen=True, kw_only=True, tag="attempt"):
     reply: Packed  # the HTTP body as received
 
 
+class Room(GameEvent, frozen=True, kw_only=True, tag="room"):
+    """Where a Showdown game comes from."""
+
+    name: str  # the room's id, or the name of the imported file
+    server: str = ""  # host and port
+    user: str = ""  # the account that played
+    seat: Literal[0, 1] | None = None  # the agent's; null in an imported game
+    adapter: str = ""  # the versions that made the observations
+
+
+class Received(GameEvent, frozen=True, kw_only=True, tag="received"):
+    """A frame of the room as it came. Of the history resent on rejoining, only the new part."""
+
+    text: str
+    at: float = 0.0  # Unix time
+
+
+class Sent(GameEvent, frozen=True, kw_only=True, tag="sent"):
+    """A command to the room, logged before it is sent."""
+
+    text: str
+    at: float
+    step: int | None = None  # the step whose choice it submits
+
+
+class Observed(GameEvent, frozen=True, kw_only=True, tag="observed"):
+    """What the agent was given for a step on Showdown."""
+
+    step: int
+    observation: Observation  # its history holds only the lines since the one before
+    milliseconds: float  # taken to make it
+
+
+class Dropped(GameEvent, frozen=True, kw_only=True, tag="dropped"):
+    """An agent's answer that came too late to be played."""
+
+    step: int
+    choice: Choice
+
+
 class GameEnded(GameEvent, frozen=True, kw_only=True, tag="game_ended"):
     """Closes a game."""
 
@@ -114,8 +176,14 @@ EVENTS: Final[tuple[type[Event], ...]] = (
     Footer,
     GameStarted,
     Setup,
+    Posed,
     Steps,
     Attempted,
+    Room,
+    Received,
+    Sent,
+    Observed,
+    Dropped,
     GameEnded,
 )
 

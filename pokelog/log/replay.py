@@ -3,8 +3,16 @@
 from collections.abc import Iterator
 from typing import Final
 
-from pokelog.log.events import Setup, Step
+from pokelog.log.events import Posed, Setup, Step
 from pokelog.log.identity import digest_of, slot_of, teams_hash
+from pokelog.log.positions import (
+    answer_slot,
+    engine_pin,
+    is_answer,
+    position_id,
+    question_of,
+    reach,
+)
 from pokelog.log.reader import BadGame, GameRecord
 from pokelog_engine.editions import EDITIONS, current_pin
 from pokelog_engine.game import Game
@@ -17,13 +25,16 @@ def why_not_replayable(record: GameRecord) -> str:
     start = record.start
     if start.arena != ARENA:
         return "not played on pokelog's engine"
-    if start.format not in EDITIONS or start.pin != str(current_pin(start.format)):
+    if start.format not in EDITIONS or engine_pin(start.pin) != str(current_pin(start.format)):
         return f"played under the pin {start.pin}, which this version of pokelog does not have"
     return ""
 
 
 class Replay:
-    """Iterating gives each step with its index, while `game` stands just before that step."""
+    """Iterating gives each step with its index, while `game` stands just before that step.
+
+    For an answer to a position, `game` starts at the position and stays there.
+    """
 
     def __init__(self, record: GameRecord, *, narrate: bool = True) -> None:
         if reason := why_not_replayable(record):
@@ -44,9 +55,16 @@ class Replay:
         except ValueError as error:
             raise self._mismatch(str(error)) from error
         self._require(self.game.checksum() == setup.checksum, "the opening state differs")
+        self.posed = question_of(record)[1] if is_answer(record.start) else None
+        if self.posed:
+            self._require(reach(self.game, self.posed), "its prefix leads to another position")
 
     def __iter__(self) -> Iterator[tuple[int, Step]]:
         game = self.game
+        if self.posed:
+            self._check_answer(self.posed)
+            yield from enumerate(self.steps)
+            return
         for index, step in enumerate(self.steps):
             if game.over:
                 raise self._mismatch("it goes on after its end")
@@ -72,6 +90,19 @@ class Replay:
         if end is not None:
             result = (game.over, game.winner, game.turn)
             self._require(result == (True, end.winner, end.turns), "its result differs")
+            self._require(digest_of(slot, self.steps) == end.digest, "its digest differs")
+
+    def _check_answer(self, posed: Posed) -> None:
+        start, end, legal = self.record.start, self.record.end, self.game.legal(posed.seat)
+        position, agent = position_id(self.setup, posed), start.players[posed.seat]
+        slot = answer_slot(start.pin, position, posed.sample, agent.id)
+        self._require(slot == start.slot, "its slot does not fit its position")
+        for step in self.steps:
+            fits = step.actions[posed.seat] in legal and step.choices[1 - posed.seat] is None
+            self._require(fits and len(self.steps) == 1, "it is not one legal answer")
+        if end is not None:
+            result = (len(self.steps), end.winner, end.turns)
+            self._require(result == (1, None, self.game.turn), "its ending differs")
             self._require(digest_of(slot, self.steps) == end.digest, "its digest differs")
 
     def _require(self, holds: bool, otherwise: str) -> None:

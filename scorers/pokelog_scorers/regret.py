@@ -3,7 +3,7 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import ClassVar, Final, Self
+from typing import Final, Self
 
 import attrs
 import numpy as np
@@ -11,7 +11,6 @@ import numpy as np
 from pokelog.analysis.scorer import (
     Column,
     JudgedDecision,
-    Needs,
     Report,
     Row,
     ScoredGame,
@@ -56,7 +55,7 @@ class Tally:
 
 
 class Regret(Scorer):
-    needs: ClassVar[Needs] = "judgements"
+    needs = "judgements"
 
     def __init__(self) -> None:
         self.tallies: defaultdict[str, Tally] = defaultdict(Tally)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
+from typing import Final
 
 import msgspec
 
@@ -9,15 +10,18 @@ from pokelog.arenas.engine.observe import observe
 from pokelog.arenas.engine.schedule import Fixture
 from pokelog.errors import Failure, UserError, describe
 from pokelog.harness.agent import Choice, Context
-from pokelog.hashing import derive_seed
-from pokelog.log.events import GameEnded, GameEvent, GameStarted, Setup, Step, Steps
+from pokelog.hashing import derive_seed, short_hash
+from pokelog.log.events import GameEnded, GameEvent, GameStarted, Player, Posed, Setup, Step, Steps
 from pokelog.log.identity import digest_of
+from pokelog.log.positions import reach
 from pokelog.log.replay import ARENA
 from pokelog_engine.editions import current_pin
 from pokelog_engine.game import Game
 
 # Builds a decision's context from its step index, its seat and its seed.
 ContextMaker = Callable[[int, int, int], Context]
+
+_NOBODY: Final = Player("(position)", short_hash("nobody"), "position", 1)
 
 
 def plain_context(step: int, seat: int, seed: int) -> Context:
@@ -35,7 +39,7 @@ class Match:
         )
         self.steps: list[Step] = []
 
-    def opening(self) -> tuple[GameStarted, Setup]:
+    def opening(self) -> tuple[GameEvent, ...]:
         fixture = self.fixture
         first, second = fixture.entrants
         started = GameStarted(
@@ -79,10 +83,10 @@ class Match:
         entrant = self.fixture.entrants[seat]
         step = len(self.steps)
         seed = derive_seed("decision", self.fixture.slot, step, seat)
-        observation = observe(self.game, seat, self.fixture.told)
+        observation = observe(self.game, seat, self.fixture.told, facts=entrant.agent.needs_facts)
         try:
             answer = entrant.agent.choose(observation, self.make_context(step, seat, seed))
-            choice = _checked(answer)
+            choice = checked_choice(answer)
         except UserError:
             raise
         except Exception as error:
@@ -95,7 +99,7 @@ class Match:
         return Choice(legal[seed % len(legal)], by="fallback", reason="illegal")
 
 
-def _checked(answer: object) -> Choice:
+def checked_choice(answer: object) -> Choice:
     """A plugin's answer, with the types that a reader of the log will insist on."""
     if not isinstance(answer, Choice):
         raise TypeError(f"choose() must return a Choice, not {type(answer).__name__}")
@@ -104,6 +108,44 @@ def _checked(answer: object) -> Choice:
     return msgspec.convert(msgspec.to_builtins(answer, enc_hook=float), Choice)
 
 
+class Question(Match):
+    """A position: one seat is asked once, and its answer is not played out."""
+
+    def __init__(
+        self, fixture: Fixture, pin: str, posed: Posed, make_context: ContextMaker
+    ) -> None:
+        super().__init__(fixture, make_context)
+        self.pin, self.posed = pin, posed
+        self._opening = super().opening()
+        if not reach(self.game, posed):
+            raise Failure(
+                f"Position {posed.number} of the suite {posed.suite} does not replay on this "
+                "engine. Use the version of pokelog that made the suite, or make it again."
+            )
+
+    def opening(self) -> tuple[GameEvent, ...]:
+        started, setup = self._opening
+        player = self.fixture.entrants[self.posed.seat].player
+        players = (_NOBODY, player) if self.posed.seat else (player, _NOBODY)
+        started = msgspec.structs.replace(started, pair=None, pin=self.pin, players=players)
+        return started, setup, self.posed
+
+    def play(self) -> Iterator[Step]:
+        if not self.steps:
+            choice = self._choose(self.posed.seat)
+            yield self.advance((None, choice) if self.posed.seat else (choice, None))
+
+    def advance(self, choices: tuple[Choice | None, Choice | None]) -> Step:
+        self.steps.append(Step(choices, self.game.checksum()))
+        return self.steps[-1]
+
+
+def begin(fixture: Fixture, make_context: ContextMaker = plain_context) -> Match:
+    if fixture.question:
+        return Question(fixture, *fixture.question, make_context)
+    return Match(fixture, make_context)
+
+
 def play_whole(fixture: Fixture) -> list[GameEvent]:
-    match = Match(fixture)
+    match = begin(fixture)
     return [*match.opening(), Steps(steps=tuple(match.play())), match.ending()]

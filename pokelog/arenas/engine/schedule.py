@@ -1,15 +1,15 @@
 """Which games a tournament holds. A game's slot never depends on what else is scheduled."""
 
 import itertools
-from collections.abc import Iterator, Sequence
-from typing import Literal
+from collections.abc import Callable, Iterator, Sequence
+from typing import ClassVar, Literal, Self
 
 import attrs
 
 from pokelog.arenas.engine.entrants import Entrant, enter
 from pokelog.errors import WrongCall
 from pokelog.hashing import derive_seed
-from pokelog.log.events import Told
+from pokelog.log.events import Posed, Told
 from pokelog.log.identity import pair_of, slot_of, teams_hash
 from pokelog_engine.editions import current_pin
 from pokelog_engine.teams.library import random_team
@@ -20,7 +20,7 @@ Pairing = Literal["mirror", "duplicate"]
 
 @attrs.frozen
 class Fixture:
-    """One game to be played."""
+    """One game to be played, or one position to be answered."""
 
     edition: str
     pairing: str
@@ -30,6 +30,13 @@ class Fixture:
     entrants: tuple[Entrant, Entrant]
     slot: str
     pair: str
+    question: tuple[str, Posed] | None = None  # a suite's pin, and its position
+
+    @property
+    def seated(self) -> list[tuple[int, Entrant]]:
+        """Who will be asked, with their seats."""
+        seats = [self.question[1].seat] if self.question else [0, 1]
+        return [(seat, self.entrants[seat]) for seat in seats]
 
 
 def matchups(agents: Sequence[str], against: Sequence[str]) -> list[tuple[Entrant, Entrant]]:
@@ -52,6 +59,8 @@ def matchups(agents: Sequence[str], against: Sequence[str]) -> list[tuple[Entran
 
 @attrs.frozen
 class Tournament:
+    unit: ClassVar[str] = "game"
+
     matchups: Sequence[tuple[Entrant, Entrant]]
     pairs: int  # for each matchup
     seed: int
@@ -70,6 +79,13 @@ class Tournament:
     @property
     def games(self) -> int:
         return 2 * self.pairs * len(self.matchups)
+
+    @property
+    def setting(self) -> str:
+        return f"{self.pairing} pairing, pin {current_pin(self.edition)}"
+
+    def only(self, wanted: Callable[[Sequence[Entrant]], bool]) -> Self:
+        return attrs.evolve(self, matchups=[each for each in self.matchups if wanted(each)])
 
     def fixtures(self) -> Iterator[tuple[Fixture, Fixture]]:
         """Pairs, round by round, so that a run stopped early has treated all matchups alike.

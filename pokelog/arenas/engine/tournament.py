@@ -10,6 +10,7 @@ import numpy as np
 
 from pokelog.arenas.engine.play import play_whole
 from pokelog.arenas.engine.schedule import Fixture, Tournament
+from pokelog.arenas.engine.suite import Exam
 from pokelog.log.archive import Archive
 from pokelog.log.events import GameEvent
 from pokelog.log.writer import LogWriter
@@ -21,7 +22,7 @@ _BATCH_SECONDS: Final = 0.25
 _FILE_GAMES: Final = 20_000  # files are read in parallel
 
 
-def missing(tournament: Tournament, archive: Archive) -> Iterator[list[Fixture]]:
+def missing(tournament: Tournament | Exam, archive: Archive) -> Iterator[list[Fixture]]:
     """For each pair that the archive has not finished, the games still to play."""
     done = np.sort(archive.rows["slot"][archive.rows["finished"]])
 
