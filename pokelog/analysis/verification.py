@@ -6,10 +6,12 @@ from collections.abc import Callable
 
 import msgspec
 
+from pokelog.arenas.showdown.settings import has_poke_env
 from pokelog.log.archive import Archive, Batch
 from pokelog.log.events import EVENTS
-from pokelog.log.reader import BadGame, Problem
+from pokelog.log.reader import BadGame, GameRecord, Problem
 from pokelog.log.replay import Replay, why_not_replayable
+from pokelog.log.rooms import check_room, is_from_showdown, room_of
 from pokelog.parallel import run_tasks
 from pokelog.text import counted
 
@@ -27,11 +29,12 @@ class Verdict(msgspec.Struct):
 
 def verify_archive(archive: Archive, jobs: int, on_checked: Callable[[int], None]) -> Verdict:
     problems = list(archive.problems)
-    verified = 0
+    verified = taken_on_trust = 0
     unchecked: Counter[str] = Counter()
     batches = (batch for _, batch in archive.batches(archive.distinct(), _GAMES_A_BATCH))
     with contextlib.closing(run_tasks(_verify_batch, batches, jobs)) as results:
-        for games, failures, skipped in results:
+        for games, failures, skipped, trusted in results:
+            taken_on_trust += trusted
             verified += games - len(failures) - skipped.total()
             unchecked += skipped
             problems += failures
@@ -41,6 +44,11 @@ def verify_archive(archive: Archive, jobs: int, on_checked: Callable[[int], None
     with_open_games = {str(archive.files[n]) for n in set(rows["file"][~rows["finished"]].tolist())}
     torn = {problem.file for problem in problems if problem.kind == "torn"}
     notes = [f"Could not check {counted(n, 'game')} {why}." for why, n in unchecked.items()]
+    if taken_on_trust:
+        notes.append(
+            f"The observations of {counted(taken_on_trust, 'live game')} were not made again from "
+            "the frames. That needs the `live` extra, in the version that played them."
+        )
     return Verdict(
         games=verified,
         unfinished=int((archive.unfinished() & ~rows["damaged"]).sum())
@@ -52,18 +60,33 @@ def verify_archive(archive: Archive, jobs: int, on_checked: Callable[[int], None
     )
 
 
-def _verify_batch(batch: Batch) -> tuple[int, list[Problem], Counter[str]]:
-    failures = []
+def _verify_batch(batch: Batch) -> tuple[int, list[Problem], Counter[str], int]:
+    failures, taken_on_trust = [], 0
     skipped: Counter[str] = Counter()
     records = batch.load()
     for record in records:
-        if reason := why_not_replayable(record):
+        if not is_from_showdown(record) and (reason := why_not_replayable(record)):
             skipped[reason] += 1
             continue
         try:
             record.all_events(EVENTS)
-            Replay(record, narrate=False).finish()
+            if is_from_showdown(record):
+                taken_on_trust += not _check_showdown_game(record)
+            else:
+                Replay(record, narrate=False).finish()
         except BadGame as error:
             message = f"holds a bad game. {error}"
             failures.append(Problem("damaged", str(record.path), message, record.first_byte))
-    return len(records), failures, skipped
+    return len(records), failures, skipped, taken_on_trust
+
+
+def _check_showdown_game(record: GameRecord) -> bool:
+    """False if it has live observations that this installation cannot make again."""
+    check_room(record)
+    if room_of(record).seat is None:
+        return True
+    if not has_poke_env():
+        return False
+    from pokelog.arenas.showdown.seat import check_observations
+
+    return check_observations(record)

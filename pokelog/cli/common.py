@@ -1,6 +1,7 @@
 """What the commands share: the path argument, --jobs, messages and the progress bar."""
 
 import contextlib
+import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -10,7 +11,7 @@ import click
 import rich.progress
 from rich.console import Console
 
-from pokelog.errors import Failure
+from pokelog.errors import Failure, WrongCall
 from pokelog.log.archive import Archive
 from pokelog.parallel import available_cores
 from pokelog.text import one_line
@@ -55,6 +56,17 @@ def open_archive(paths: Sequence[Path], jobs: int = 1) -> Archive:
     if not len(archive.rows):
         raise no_games(paths)
     return archive
+
+
+def require_writable(out: Path) -> None:
+    """Finds out now, not after the first game, whether games can be saved."""
+    if out.exists() and not out.is_dir():
+        raise WrongCall(f"--out needs a folder, but {out} is a file. Name a folder.")
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=out).close()
+    except OSError as error:
+        raise Failure(f"Cannot write to {out}: {error.strerror}. Choose another --out.") from error
 
 
 def no_games(paths: Sequence[Path]) -> Failure:

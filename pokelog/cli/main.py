@@ -2,6 +2,7 @@
 
 import importlib
 import io
+import keyword
 import os
 import sys
 from typing import Any
@@ -18,8 +19,11 @@ COMMANDS = {
     "record": "Play a tournament into the log.",
     "score": "Score recorded games: win rate, Elo, regret and more.",
     "replay": "List games, or step through one.",
+    "audit": "Measure whether a judge's regret can be trusted.",
     "verify": "Replay games and check them against the log.",
     "export": "Write games as JSON lines or Showdown replays.",
+    "live": "Play on a Pokémon Showdown server, into the log.",
+    "import": "Add Showdown replays to an archive.",
     "team": "Check team files.",
     "simulate": "Play scripted games, to compare the engine with Showdown.",
 }
@@ -33,9 +37,8 @@ class LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         if cmd_name not in COMMANDS:
             raise unknown("command", cmd_name, COMMANDS)
-        command: click.Command = getattr(
-            importlib.import_module(f"pokelog.cli.{cmd_name}"), cmd_name
-        )
+        name = f"{cmd_name}_" if keyword.iskeyword(cmd_name) else cmd_name
+        command: click.Command = getattr(importlib.import_module(f"pokelog.cli.{name}"), name)
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -5,6 +5,8 @@ import re
 
 from pokelog.log.reader import GameRecord
 from pokelog.log.replay import Replay
+from pokelog.log.rooms import is_from_showdown, transcript_of
+from pokelog.text import one_line
 
 _RENDERER = "https://play.pokemonshowdown.com/js/replay-embed.js"
 
@@ -37,13 +39,19 @@ def player_names(record: GameRecord) -> list[str]:
 
 
 def protocol_lines(record: GameRecord) -> list[str]:
-    """The whole game, with exact HP on both sides."""
+    """The whole game: ours with exact HP on both sides, Showdown's as it was heard."""
+    names = player_names(record)
+    players = [f"|player|p{seat}|{name}||" for seat, name in enumerate(names, 1)]
+    if is_from_showdown(record):
+        told = transcript_of(record)
+        heard = [one_line(line) for line in told.lines if not line.startswith("|win|")]
+        won = [] if told.winner is None else [f"|win|{names[told.winner]}"]
+        return [f"|t:|{told.began}"] * bool(told.began) + players + heard + won
     replay = Replay(record)
     game = replay.finish()
-    names = player_names(record)
     lines = [
         "|gametype|singles",
-        *(f"|player|p{seat}|{name}||" for seat, name in enumerate(names, 1)),
+        *players,
         *(
             f"|teamsize|p{seat}|{len(team.picks)}"
             for seat, team in enumerate(replay.setup.teams, 1)

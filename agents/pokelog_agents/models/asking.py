@@ -55,9 +55,9 @@ class Asker(Generic[T]):
     _retry_after: float | None = attrs.field(init=False, default=None)
 
     def ask(self, question: Question) -> T | Failed:
-        """Raises `Stopped` if the provider fails for good, unless a clock is running."""
+        """Raises `Stopped` if the provider fails for good. Against a clock, it asks only once."""
         outcome = self._answer(question, repair=False)
-        if outcome and outcome.answered and self._checked is None and self._is_current():
+        if outcome and outcome.answered and self._checked is None and self.clock is None:
             note = f"Your last answer could not be used: {outcome.detail}. Answer again."
             again = attrs.evolve(question, text=f"{question.text}\n\n{note}")
             outcome = self._answer(again, repair=True) or outcome

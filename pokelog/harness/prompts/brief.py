@@ -170,6 +170,8 @@ class Brief:
         parts = [candidate.name]
         if candidate.terastallize:
             parts.append("terastallizing first")
+        if candidate.slot is not None and not self.observation.own.team[candidate.slot].hp_percent:
+            return [*parts, "revives it with half its HP, and it stays on the bench"]
         if move := candidate.move:
             own = self.observation.own.active.moves
             parts += [f"PP {e.pp}" for e in own if e.move.id == move.id and e.pp is not None]

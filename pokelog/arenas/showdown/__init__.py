@@ -1,0 +1,1 @@
+"""Battles on a Pokémon Showdown server, and replays imported from one."""

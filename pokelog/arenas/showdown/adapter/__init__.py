@@ -1,0 +1,1 @@
+"""Turns Showdown's frames into observations. Its Pokédex is poke-env's."""

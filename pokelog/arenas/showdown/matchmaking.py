@@ -1,0 +1,97 @@
+"""Finds an opponent: on the ladder, by sending a challenge, or by accepting one."""
+
+import time
+from collections.abc import Callable
+from typing import Final, Literal
+
+import attrs
+
+from pokelog.arenas.showdown.lifecycle import Deadlines, LiveError
+from pokelog.arenas.showdown.link import Link
+from pokelog.arenas.showdown.lobby import DEALS_TEAMS, HAS_LADDER
+from pokelog.errors import did_you_mean
+from pokelog_engine.dex import to_id
+
+Mode = Literal["ladder", "challenge", "accept"]
+
+_ROOM_SECONDS: Final = 3  # a challenge closes just before its room opens
+
+
+@attrs.frozen
+class Matchmaker:
+    link: Link
+    format: str
+    mode: Mode
+    user: str  # whom to challenge, or whose challenge to accept; "" accepts anyone's
+    deadlines: Deadlines
+
+    def __str__(self) -> str:
+        return {
+            "ladder": f"the {self.format} ladder",
+            "challenge": f"challenging {self.user}",
+            "accept": f"waiting for a challenge from {self.user or 'anyone'}",
+        }[self.mode]
+
+    def check_format(self) -> None:
+        lobby = self.link.lobby
+        if not self.link.wait_for(lambda: lobby.formats, self.deadlines.answer):
+            raise LiveError("no_answer", "The server did not list its formats. Try again later.")
+        flags = lobby.formats.get(self.format)
+        if flags is None:
+            dealt = [name for name, each in lobby.formats.items() if each & DEALS_TEAMS]
+            problem = f"is not on this server.{did_you_mean(self.format, dealt)}"
+        elif not flags & DEALS_TEAMS:
+            problem = "needs a team of one's own, and agents play only with the server's teams."
+        elif self.mode == "ladder" and not flags & HAS_LADDER:
+            problem = "has no ladder, only challenges."
+        else:
+            return
+        raise LiveError("bad_format", f"The format {self.format} {problem} Check BATTLE_FORMAT.")
+
+    def search(self, is_found: Callable[[], object]) -> None:
+        link, lobby = self.link, self.link.lobby
+        until = time.monotonic() + self.deadlines.search
+        lobby.popup = ""
+        link.say("/utm null")
+        if self.mode != "accept":
+            self._enter(is_found)
+        while not is_found():
+            if time.monotonic() >= until:
+                raise LiveError(
+                    "no_opponent",
+                    f"No battle began in {self.deadlines.search:g} s ({self}). "
+                    "Try again, or raise --wait.",
+                )
+            if self.mode == "accept" and (challenger := self._challenger()):
+                del lobby.challengers[challenger]
+                link.say(f"/accept {challenger}")
+                link.wait_for(is_found, self.deadlines.answer)
+            elif self.mode == "challenge" and not lobby.is_waiting:
+                if not link.wait_for(is_found, _ROOM_SECONDS):
+                    raise LiveError("challenge_declined", f"{self.user} declined the challenge.")
+            else:
+                link.listen(until)
+
+    def withdraw(self) -> None:
+        if self.link.lobby.is_waiting:
+            is_ladder = self.mode == "ladder"
+            self.link.say("/cancelsearch" if is_ladder else f"/cancelchallenge {self.user}")
+
+    def _enter(self, is_found: Callable[[], object]) -> None:
+        link, lobby, seconds = self.link, self.link.lobby, self.deadlines.answer
+        is_ladder = self.mode == "ladder"
+        link.say(
+            f"/search {self.format}" if is_ladder else f"/challenge {self.user}, {self.format}"
+        )
+        if not link.wait_for(lambda: is_found() or lobby.is_waiting or lobby.popup, seconds):
+            raise LiveError("no_answer", f"The server did not answer in {seconds:g} s ({self}).")
+        if is_found() or lobby.is_waiting:
+            return
+        if "not found" in lobby.popup or "offline" in lobby.popup:
+            raise LiveError("user_offline", f"{self.user} is not online. Check the name.")
+        raise LiveError("search_refused", f"The server refused ({self}): {lobby.popup}")
+
+    def _challenger(self) -> str:
+        offers = self.link.lobby.challengers.items()
+        welcome = (name for name, format_ in offers if format_ == self.format)
+        return next((name for name in welcome if to_id(self.user) in ("", name)), "")
