@@ -19,6 +19,10 @@ def record(out, *arguments, games=2, code=0):
     )
 
 
+def replay(out, game, turn):
+    return pokelog("replay", out, "--game", game, "--turn", turn, "--judge", "mcts,iterations=10")
+
+
 def flat_price(folder, usd_a_million=10):
     path = folder / "prices.toml"
     path.write_text(f'"local" = {{ input = {usd_a_million}, output = {usd_a_million} }}')
@@ -183,7 +187,7 @@ def test_no_key_or_control_code_gets_out(server, out, monkeypatch, api):
     assert in_url in server.requests[0].path and "[redacted]" in results[0].stderr
     results.append(record(out, plain))
     for game in digests(out):
-        results += [pokelog("replay", out, "--game", game, "--turn", turn) for turn in (1, 2)]
+        results += [replay(out, game, turn) for turn in (1, 2)]
     assert any("[redacted] at" in each.stdout for each in results[3:])
     results.append(pokelog("export", out, "--format", "jsonl"))
     results.append(pokelog("score", out, "--scorer", "cost", "--scorer", "reliability"))
@@ -203,7 +207,7 @@ def test_replay_shows_the_prompt_and_every_raw_reply(server, out):
     server.play_out(("say", "Hard to say, really."), ("say", "Still no idea."))
     record(out, server.agent("anthropic"), "--jobs", 1)
     game = min(playings(out), key=lambda each: each.start.started)
-    shown = pokelog("replay", out, "--game", game.id, "--turn", 1).stdout
+    shown = replay(out, game.id, 1).stdout
     first = server.requests[0]
     for line in (*first.text.splitlines(), *first.body["system"][0]["text"].splitlines()):
         assert line in shown

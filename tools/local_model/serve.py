@@ -2,7 +2,7 @@
 
     pip install gguf huggingface_hub
     python tools/local_model/serve.py                   # serves until Ctrl-C
-    python tools/local_model/serve.py --games 2         # plays against random, then stops
+    python tools/local_model/serve.py --games 2         # plays two games, then stops
 
 It uses the `llama-server` on PATH, or else installs conda-forge's with micromamba (about 1 GB).
 """
@@ -51,7 +51,7 @@ def main() -> int:
         try:
             wait_until_ready(server, url, log)
             agent = f"openai/{name},base_url={url}/v1,max_tokens=64,name=smollm2"
-            record = ["pokelog", "record", agent, "--against", "random", "--jobs", "1"]
+            record = ["pokelog", "record", agent, "--against", "maxdamage", "--jobs", "1"]
             if arguments.games is None:
                 print(f"Ready. In another terminal:\n  {' '.join(record)} --games 2", flush=True)
                 return server.wait()
