@@ -76,6 +76,7 @@ def _require_known(pick: Pick) -> None:
         ("ability", pick.ability, {"", *DEX.abilities}),
         ("item", pick.item, {"", *DEX.items}),
         ("nature", pick.nature, {"", *DEX.natures}),
+        ("gender", pick.gender, {"", "M", "F", "N"}),
         *(("move", move, DEX.moves) for move in pick.moves),
     ]
     for kind, id, known in named:
@@ -83,3 +84,6 @@ def _require_known(pick: Pick) -> None:
             raise ValueError(f"the engine has no rule for the {kind} {id!r}")
     if not 1 <= len(set(pick.moves)) == len(pick.moves) <= 4:
         raise ValueError(f"{pick.species} needs 1 to 4 different moves")
+    for name, spread, most in (("EVs", pick.evs, 255), ("IVs", pick.ivs, 31)):
+        if not all(0 <= value <= most for value in spread.values()):
+            raise ValueError(f"{pick.species} needs {name} from 0 to {most}")

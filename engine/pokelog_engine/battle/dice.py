@@ -2,7 +2,7 @@
 
 from typing import Final, final
 
-from mypy_extensions import i64, u64
+from mypy_extensions import i64, mypyc_attr, u64
 
 # What a draw is for. Each purpose has its own stream, so one kind of luck never shifts another.
 PURPOSES: Final[tuple[str, ...]] = (
@@ -43,6 +43,7 @@ def _scaled(key: u64, index: i64, n: i64) -> i64:
     return i64(_mix(key + u64(index) * _GOLDEN_RATIO & _MASK) >> 32) * n >> 32
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Dice:
     def draw(self, turn: i64, seat: i64, purpose: i64, n: i64) -> i64:
         """One of the numbers below n."""

@@ -58,12 +58,11 @@ class Narrator:
     def tag_move(self, tag: str) -> None:
         """Tell a renderer that the latest move missed, or has nothing to animate."""
         for lines in (self.full, self.heard[0], self.heard[1]):
-            for index in range(len(lines) - 1, -1, -1):
-                if lines[index] in ("|upkeep", "|"):
-                    break
-                if lines[index].startswith("|move|"):
-                    parts = lines[index].split("|")
-                    if tag == "[still]":
-                        parts[4] = ""
-                    lines[index] = "|".join([*parts, tag])
-                    break
+            index = len(lines) - 1
+            while index >= 0 and lines[index] != "|" and not lines[index].startswith("|move|"):
+                index -= 1
+            if index >= 0 and lines[index] != "|":  # Future Sight lands with no move line
+                parts = lines[index].split("|")
+                if tag == "[still]":
+                    parts[4] = ""
+                lines[index] = "|".join([*parts, tag])

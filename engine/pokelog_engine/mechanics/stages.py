@@ -7,7 +7,7 @@ from mypy_extensions import i64
 from pokelog_engine.battle.effect import ABILITY, ITEM, MOVE, Effect
 from pokelog_engine.battle.mon import Mon
 from pokelog_engine.battle.narrator import ident
-from pokelog_engine.battle.numbers import least, most
+from pokelog_engine.battle.numbers import change, least, most
 from pokelog_engine.battle.state import Battle
 from pokelog_engine.battle.terms import ATK, MIST, STAT_IDS
 from pokelog_engine.battle.trait import Trait
@@ -74,29 +74,39 @@ def _narrate(b: Battle, mon: Mon, stat: i64, stages: i64, cause: Effect) -> None
 
 
 def _unblocked(b: Battle, mon: Mon, series: i64, cause: Effect) -> i64:
-    """The changes from the foe that get past the item, the ability and Mist, in that order."""
+    """The changes from the foe that get past the item, the ability and Mist, in that order.
+
+    Drops are cut to what the stages allow now, before an ability answers any of them.
+    """
     misted = mon.side.has(MIST) and not (cause.kind == MOVE and b.attack.infiltrates)
     kept: i64 = 0
     shift: i64 = 0
-    explained = cause.has_secondaries
+    guarded: i64 = -1  # a stat that the item or the ability has kept up
+    met_mist = False
     while series:
-        entry = series & 255
+        stat = series >> 5 & 7
+        stages = most((series & 31) - 16, -6 - mon.stage(stat))
         series >>= 8
-        stat = entry >> 5
-        if entry & 31 < 16 and mon.stage(stat) > -6:
-            guard: Trait = mon.item if mon.item.blocks_drop(stat, cause) else mon.ability
-            if guard.blocks_drop(stat, cause):
-                if b.narrating and not explained:
-                    whole = guard is mon.item or mon.ability.guards_every_stat
-                    what = "unboost" if whole else "unboost|" + _STAT_NAMES[stat]
-                    b.say_of("-fail", mon, what, guard.credit, mon)
-                explained = True
-                continue
-            if misted:
-                if not explained:
-                    b.say("-activate", mon, "move: Mist")
-                explained = True
-                continue
-        kept |= entry << shift
-        shift += 8
+        if stages < 0 and (
+            mon.item.blocks_drop(stat, cause) or mon.ability.blocks_drop(stat, cause)
+        ):
+            guarded = stat
+        elif stages < 0 and misted:
+            met_mist = True
+        else:
+            kept |= change(stat, stages) << shift
+            shift += 8
+    if b.narrating and not cause.has_secondaries:
+        if guarded >= 0:
+            _narrate_guard(b, mon, guarded, cause)
+        if met_mist:
+            b.say("-activate", mon, "move: Mist")
     return kept
+
+
+def _narrate_guard(b: Battle, mon: Mon, stat: i64, cause: Effect) -> None:
+    guard: Trait = mon.item if mon.item.blocks_drop(stat, cause) else mon.ability
+    whole = guard is mon.item or mon.ability.guards_every_stat
+    b.say_of(
+        "-fail", mon, "unboost" if whole else "unboost|" + _STAT_NAMES[stat], guard.credit, mon
+    )

@@ -60,10 +60,24 @@ def switch(b: Battle, side: Side, slot: i64, line: str = "switch") -> None:
 
 def drag_in(b: Battle, side: Side) -> None:
     side.is_dragged = False
-    if side.active.hp > 0:
-        bench = side.bench()
-        switch(b, side, nth_bit(bench, b.draw(side.active, FOR_PICK, count_bits(bench))), "drag")
+    bench = side.bench()
+    switch(b, side, nth_bit(bench, b.draw(side.active, FOR_PICK, count_bits(bench))), "drag")
+    if b.is_over():
+        _enter_too_late(b, side.active)
+    else:
         enter(b)
+
+
+def _enter_too_late(b: Battle, mon: Mon) -> None:
+    """QUIRK: Showdown drags even once the game is won, and then lets only the first effect act."""
+    if mon.ability.acts_first or mon.status == TOXIC:  # restarting the toxic counter is one
+        return
+    if mon.side.healing_wish:
+        _grant_healing_wish(b, mon)
+    elif mon.side.hazard_order:
+        _meet_hazard(b, mon, mon.side.hazard_order & 15)
+    else:
+        _start_ability(b, mon)
 
 
 def enter(b: Battle) -> None:
@@ -94,14 +108,18 @@ def _start_ability(b: Battle, mon: Mon) -> None:
     mon.ability.on_entry(b, mon)
 
 
-def _enter(b: Battle, mon: Mon) -> None:
-    side = mon.side
-    if side.healing_wish and (mon.hp < mon.max_hp or mon.status):
-        side.healing_wish = False
+def _grant_healing_wish(b: Battle, mon: Mon) -> None:
+    if mon.hp < mon.max_hp or mon.status:
+        mon.side.healing_wish = False
         mon.hp = mon.max_hp
         clear_status(mon)
         b.say_health("-heal", mon, "[from] move: Healing Wish")
-    hazards = side.hazard_order
+
+
+def _enter(b: Battle, mon: Mon) -> None:
+    if mon.side.healing_wish:
+        _grant_healing_wish(b, mon)
+    hazards = mon.side.hazard_order
     while hazards and mon.on_field:
         _meet_hazard(b, mon, hazards & 15)
         hazards >>= 4

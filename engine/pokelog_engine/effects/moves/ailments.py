@@ -106,6 +106,7 @@ class SleepTalk(Move):
         if slots == 0:
             return FAILED
         move = user.build.moves[nth_bit(slots, b.draw(user, FOR_PICK, count_bits(slots)))]
+        b.attack.begin(move, b.attack.priority)  # even a call that is stopped uses up a Charge
         for index in (THROAT_CHOP, HEAL_BLOCK):
             if user.has(index) and b.rules.volatiles[index].interrupts(b, user, move):
                 return STOPPED
