@@ -19,6 +19,8 @@ _EXTENDERS = {
 }
 _CHOICE_ITEMS = ("choiceband", "choicescarf", "choicespecs")
 _SWAPS = ("[from] move: Trick", "[from] move: Switcheroo")
+_HAZARDS = ("[from] Spikes", "[from] Stealth Rock")
+_WEAR = (*_HAZARDS, "[from] psn", "[from] brn", "[from] Sandstorm", "[from] Leech Seed")
 _THEFTS = ("[from] move: Thief", "[from] move: Covet")
 
 
@@ -56,6 +58,15 @@ class Dossier:
         if self.first_item is None:
             self.ruled_out.update(items)
 
+    def lacks_ability(self, ability: str) -> None:
+        if not self.traced and ability in DEX.species[self.species].abilities:
+            self.ruled_out.add(ability)
+
+    def may_have(self, ability: str) -> bool:
+        if self.traced or self.ability:
+            return ability == (self.traced or self.ability)
+        return ability in DEX.species[self.species].abilities and ability not in self.ruled_out
+
 
 @dataclass
 class _Lasting:
@@ -73,8 +84,12 @@ class Dossiers:
         self._read = 0
         self._active: dict[int, Dossier] = {}
         self._entering: list[Dossier] = []
+        self._entered_in_gravity = False
         self._lasting: dict[str, _Lasting] = {}
+        self._ended: list[_Lasting] = []  # since the last blank line
         self._mover: Dossier | None = None
+        self._is_stealing = False
+        self._has_hit = False
         self._swapped: list[tuple[Dossier, str]] | None = None
         self._used_at_once: list[Dossier] = []
         self._wounded: set[int] = set()  # seats that Leftovers would have healed this turn
@@ -93,7 +108,10 @@ class Dossiers:
         kind, *parts = line.split("|")[1:]
         if kind in ("move", "turn", "upkeep"):
             self._note_quiet_entries()
+        if kind in ("move", "", "drag"):
+            self._end_move()
         if kind == "":
+            self._ended.clear()
             self._wounded = {seat for seat, mon in self._active.items() if 0 < mon.percent < 100}
         elif kind == "upkeep":
             self._end_turn()
@@ -113,6 +131,8 @@ class Dossiers:
                 self._wounded.discard(seat)
             if mon.percent == 0:
                 self._entering.clear()  # abilities that need a foe may have had none
+            if kind == "-damage":
+                self._read_damage(mon, parts[2] if len(parts) > 2 else "")
         elif kind == "move":
             self._use(mon, to_id(parts[1]), is_called="[from] move: Sleep Talk" in parts)
         elif kind == "cant" and len(parts) > 2:
@@ -135,13 +155,14 @@ class Dossiers:
     def _enter(self, mon: Dossier, seat: int, percent: int) -> None:
         if percent > mon.percent:
             mon.shows_ability("regenerator")
-        elif percent < 100 and not mon.traced:
-            mon.ruled_out.add("regenerator")
+        elif percent < 100:
+            mon.lacks_ability("regenerator")
         mon.percent = percent
         mon.traced = mon.first_move = ""
         self._active[seat] = mon
         self._wounded.discard(seat)
         self._entering.append(mon)
+        self._entered_in_gravity = "gravity" in self._lasting
 
     def _note_quiet_entries(self) -> None:
         if self._entering and all(active.percent for active in self._active.values()):
@@ -149,11 +170,12 @@ class Dossiers:
                 abilities = DEX.species[mon.species].abilities
                 loud = [a for a in abilities if self._rules.abilities[a].announces_itself]
                 mon.ruled_out.update(loud if mon.ability is None else ())
-                mon.lacks_items(*(() if "gravity" in self._lasting else ("airballoon",)))
+                mon.lacks_items(*(() if self._entered_in_gravity else ("airballoon",)))
         self._entering.clear()
 
     def _use(self, mon: Dossier, move: str, is_called: bool) -> None:
         self._mover = mon
+        self._is_stealing = move in ("thief", "covet")
         if move == "struggle":
             return
         mon.moves.add(move)
@@ -161,9 +183,25 @@ class Dossiers:
             return
         if DEX.moves[move].category == "status":
             mon.lacks_items("assaultvest")
-        if mon.first_move not in ("", move):
+        if mon.first_move not in ("", "sleeptalk", move):  # a called rampage outlasts a lock
             mon.lacks_items(*_CHOICE_ITEMS)
         mon.first_move = mon.first_move or move
+
+    def _read_damage(self, mon: Dossier, source: str) -> None:
+        if not source and mon is not self._mover:
+            self._has_hit = True
+        if source in _WEAR:
+            mon.lacks_ability("magicguard")
+        if source in _HAZARDS:
+            mon.lacks_items("heavydutyboots")
+
+    def _end_move(self) -> None:
+        mon = self._mover
+        if mon is not None and self._has_hit and mon.percent:
+            is_spared = mon.may_have("magicguard") or mon.may_have("sheerforce")
+            mon.lacks_items(*(() if is_spared else ("lifeorb",)))
+        self._mover = None
+        self._is_stealing = self._has_hit = False
 
     def _read_ability(self, mon: Dossier, parts: list[str], other: Dossier) -> None:
         ability = to_id(parts[1])
@@ -181,6 +219,8 @@ class Dossiers:
                 self._read_swap([*self._swapped, (mon, item if kind == "-item" else "")])
             elif kind == "-enditem":  # a White Herb, used as it arrives
                 self._used_at_once.append(mon)
+        elif self._is_stealing and mon is self._mover and (kind, item) == ("-enditem", "whiteherb"):
+            self._used_at_once.append(mon)
         elif kind == "-enditem":
             mon.shows_item(item)
             mon.gets_item("")
@@ -189,7 +229,8 @@ class Dossiers:
             victim.shows_item(item)
             victim.gets_item("")
             mon.shows_item("")
-            mon.gets_item(item)
+            mon.gets_item("" if self._used_at_once else item)
+            self._used_at_once.clear()
         else:
             mon.shows_item(item)
 
@@ -225,7 +266,8 @@ class Dossiers:
             setter = self._find(parts[-1][5:])
             setter.shows_ability("drought")
         if kind.endswith("end") or condition == "none":
-            self._lasting.pop(key, None)
+            if key in self._lasting:
+                self._ended.append(self._lasting.pop(key))
         elif "[upkeep]" not in parts and setter is not None:
             # Only a first item can be learned this way: any other changed hands in plain sight.
             item = extender(condition) if setter.first_item is None else ""
@@ -233,7 +275,11 @@ class Dossiers:
 
     def _end_turn(self) -> None:
         for seat in self._wounded - self._heal_blocked:
-            self._active[seat].lacks_items("leftovers", "blacksludge")
+            mon = self._active[seat]
+            mon.lacks_items("leftovers", *(() if mon.may_have("magicguard") else ("blacksludge",)))
+        for lasting in self._ended:
+            if lasting.item:
+                lasting.setter.lacks_items(lasting.item)
         for lasting in self._lasting.values():
             lasting.age += 1
             if lasting.age == USUAL_TURNS and lasting.item and lasting.setter.first_item is None:

@@ -85,7 +85,10 @@ class Viewer:
 
     def _timer(self, id: str, age: int, turns_left: int, setter: Mon) -> Timer:
         may_be_extended = EDITIONS[self._edition].items and extender(id) and age < USUAL_TURNS
-        is_known = self._is_open(setter.seat) or not may_be_extended
+        dossier = self._dossier(setter)
+        # Once its first item is known, so is every item that it has held since.
+        knows_item = dossier.first_item is not None or extender(id) in dossier.ruled_out
+        is_known = self._is_open(setter.seat) or knows_item or not may_be_extended
         return Timer(id, age, turns_left if is_known else None, (setter.seat, self._index(setter)))
 
     def _delayed(self, turns_left: int, side: Side, slot: int) -> Delayed | None:
