@@ -35,8 +35,10 @@ def _normal(line: str) -> str | None:
 
 
 def normalised(log: list[str]) -> list[str]:
+    ending = next((index for index, line in enumerate(log) if line.startswith("|win|")), len(log))
+    told = filter(None, map(_normal, log[: ending + 1]))
     lines = []
     # Heal Bell goes through the team in an order that Showdown shuffles with every switch.
-    for is_cure, run in groupby(filter(None, map(_normal, log)), lambda x: "|-curestatus|" in x):
+    for is_cure, run in groupby(told, lambda line: "|-curestatus|" in line):
         lines += (sorted if is_cure else list)(run)
     return lines

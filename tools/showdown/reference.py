@@ -1,5 +1,5 @@
-"""Plays random games on Showdown's simulator, and holds our engine's states and narration against
-them. Exits 1 unless every game matches at every step.
+"""Holds the engine against Showdown's simulator: the data file, the battle tests, and the states
+and narration of random games. Exits 1 unless all of them match.
 """
 
 import argparse
@@ -7,52 +7,21 @@ import json
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from itertools import zip_longest
+from importlib.resources import files
 from multiprocessing import get_context
 from pathlib import Path
-from typing import Any
 
 import msgspec
-from narration import normalised
+from comparison import Game, first_difference, is_seat_dependent, replayed
 from node import node_command
 
 from pokelog_engine.editions import EDITIONS
-from pokelog_engine.simulate import simulate
 from pokelog_engine.teams.shipped import shipped_teams
 
 KINDS_OF_TEAM = ("random", "themed", "shipped")
-Game = dict[str, Any]
-
-
-def differences(want: Any, got: Any, path: str = "") -> Iterator[str]:
-    if isinstance(want, dict) and isinstance(got, dict):
-        for key in sorted(want.keys() | got.keys()):
-            yield from differences(want.get(key), got.get(key), f"{path}.{key}")
-    elif isinstance(want, list) and isinstance(got, list) and len(want) == len(got):
-        for index, pair in enumerate(zip(want, got, strict=True)):
-            yield from differences(*pair, f"{path}[{index}]")
-    elif want != got:
-        yield f"{path}: Showdown {want!r}, engine {got!r}"
-
-
-def first_difference(game: Game) -> str | None:
-    """The engine gets teams, choices and dice, and nothing of what Showdown made of them."""
-    steps = [{"choices": step["choices"], "dice": step["dice"]} for step in game["steps"]]
-    ours = simulate({**game, "steps": steps}, narrate=True)
-    for index, (step, state) in enumerate(zip_longest(game["steps"], ours["states"])):
-        found = list(differences(step["state"], state)) if state else [ours["error"]]
-        if found:
-            heading = f"{game['id']} step {index}: {step['choices']} {step['dice']}"
-            return "\n  ".join([heading, *step["log"], *found])
-    theirs = normalised([line for step in game["steps"] for line in step["log"]])
-    for index, (want, got) in enumerate(zip_longest(theirs, normalised(ours["log"]))):
-        if want != got:
-            before = theirs[max(index - 5, 0) : index]
-            heading = f"{game['id']} narration"
-            return "\n  ".join([heading, *before, f"Showdown {want}, engine {got}"])
-    return None
+BATTLE_TESTS = Path(__file__).parents[2] / "tests/engine/battles"
 
 
 def traces(edition: str, teams: str, games: int, seed: str) -> Iterator[Game]:
@@ -64,37 +33,81 @@ def traces(edition: str, teams: str, games: int, seed: str) -> Iterator[Game]:
             options += ["--teams", str(path)]
         elif teams == "themed":
             options.append("--themed")
-        command = node_command("traces.js", *options)
-        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as node:
+        with subprocess.Popen(node_command("traces.js", *options), stdout=subprocess.PIPE) as node:
             yield from map(json.loads, node.stdout or ())
     if node.returncode:
-        sys.exit(f"Showdown's simulator failed. To see why, run: {' '.join(command)}")
+        sys.exit("Showdown's simulator failed.")
 
 
-def check(edition: str, teams: str, games: int, seed: str) -> list[str]:
+def check(title: str, games: Iterable[Game]) -> list[str]:
     """How each game that differs first does so."""
-    results = [first_difference(game) for game in traces(edition, teams, games, seed)]
-    failures = sorted(filter(None, results), key=len)
-    matching = len(results) - len(failures)
-    print(f"{edition}, {teams} teams: {matching} of {games} games match Showdown", flush=True)
-    return failures
+    matching, dropped, failures = 0, 0, []
+    for game in games:
+        difference = first_difference(game)
+        if difference is None:
+            matching += 1
+        elif is_seat_dependent(game):
+            dropped += 1
+        else:
+            failures.append(difference)
+    total = matching + len(failures)
+    note = f"; {dropped} more dropped as seat-dependent" if dropped else ""
+    print(f"{title}: {matching} of {total} games match Showdown{note}", flush=True)
+    return sorted(failures, key=len) if total else [f"{title}: there were no games"]
+
+
+def check_random_games(edition: str, teams: str, games: int, seed: str) -> list[str]:
+    return check(f"{edition}, {teams} teams", traces(edition, teams, games, seed))
+
+
+def check_file(path: Path) -> list[str]:
+    with path.open(encoding="utf-8") as lines:
+        return check(path.name, map(json.loads, lines))
+
+
+def check_battle_tests() -> list[str]:
+    """The tests hold the engine to their expectations; this holds those to Showdown."""
+    import pytest
+
+    if pytest.main([str(BATTLE_TESTS), "-qq", "--tb=line", "-p", "no:cacheprovider"]):
+        return ["Some battle tests fail."]
+    scripts = sys.modules["support.duels"].SCRIPTS
+    return check("battle tests", replayed(scripts))
+
+
+def check_data_file() -> list[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "dex.json")
+        subprocess.run(node_command("dex.js", str(path)), check=True)
+        fresh = json.loads(path.read_bytes())
+    if fresh != json.loads(files("pokelog_engine").joinpath("data/dex.json").read_bytes()):
+        return ["The data file is stale. Run: node tools/showdown/dex.js"]
+    print("data file: equals what dex.js generates", flush=True)
+    return []
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", nargs="*", type=Path, help="check only these from traces.js")
     parser.add_argument("--games", type=int, default=100, help="for each edition and kind of team")
     parser.add_argument("--seed", default="0")
     parser.add_argument("--edition", action="append", choices=list(EDITIONS))
     parser.add_argument("--teams", action="append", choices=KINDS_OF_TEAM)
     parser.add_argument("--show", type=int, default=3, help="how many differing games to print")
     args = parser.parse_args()
+    for path in args.files:
+        if not path.is_file():
+            parser.error(f"there is no file {path}")
     node_command("traces.js")  # installs once, before the workers would race to
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as workers:
-        checks = [
-            workers.submit(check, edition, teams, args.games, args.seed)
-            for edition in args.edition or EDITIONS
-            for teams in args.teams or KINDS_OF_TEAM
-        ]
+        checks = [workers.submit(check_file, path) for path in args.files]
+        if not checks:
+            checks = [workers.submit(check_data_file), workers.submit(check_battle_tests)]
+            checks += [
+                workers.submit(check_random_games, edition, teams, args.games, args.seed)
+                for edition in args.edition or EDITIONS
+                for teams in (args.teams or KINDS_OF_TEAM if args.games else ())
+            ]
         failures = [failure for each in checks for failure in each.result()]
     for failure in failures[: args.show]:
         print("\n" + failure)
