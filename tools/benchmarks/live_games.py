@@ -171,9 +171,7 @@ def check(out: Path, verbose: bool) -> bool:
             share = f"{held / hits:.1%} ({low:.1%}-{high:.1%})"
             print(f"Damage {kind}: the range held {share} of {hits:,} {name}")
             passed &= held / hits >= LEAST_COVERAGE
-    print(
-        f"Top of a range over its bottom: median {np.median(widths):.2f}, mean {np.mean(widths):.2f}"
-    )
+    print(f"A range's top over bottom: median {np.median(widths):.2f}, mean {np.mean(widths):.2f}")
     return bool(passed)
 
 

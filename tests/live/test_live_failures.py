@@ -1,0 +1,156 @@
+"""Each way of not getting a battle has a name, and exit code 1."""
+
+import json
+import socket
+import threading
+
+import pytest
+from websockets.sync.client import connect
+from websockets.sync.server import serve
+
+from pokelog.arenas.showdown.lifecycle import Deadlines, LiveError
+from pokelog.arenas.showdown.run import LiveRun, Plan
+from pokelog.cli.spending import Spending
+from support.commands import pokelog
+from support.showdown import PASSWORD, Relay, opponent
+
+
+def failure(*arguments):
+    result = pokelog("live", "random", *arguments, "--format", "json", code=1)
+    last = json.loads(result.stdout.splitlines()[-1])
+    assert last["stage"] == "failed" and f"[{last['error']}]" in result.stderr
+    return last["error"]
+
+
+def closed_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def play(run):
+    run.play(Spending(None, None, ()).open_gate)
+
+
+@pytest.mark.parametrize(
+    ("password", "fault"),
+    [("mistaken", "wrong_password"), ("silent", "wrong_password"), ("forged", "login_refused")],
+)
+def test_a_bad_login(showdown, monkeypatch, password, fault):
+    monkeypatch.setenv("SHOWDOWN_PASSWORD", password)
+    assert failure() == fault
+
+
+def test_a_login_server_that_is_down(showdown, monkeypatch):
+    monkeypatch.setenv("SHOWDOWN_PASSWORD", PASSWORD)
+    monkeypatch.setenv("SHOWDOWN_LOGIN_URL", f"http://127.0.0.1:{closed_port()}/")
+    assert failure() == "login_server_down"
+
+
+def test_a_name_in_use(showdown, rival, monkeypatch):
+    monkeypatch.setenv("SHOWDOWN_USERNAME", rival)
+    with opponent(showdown, rival):
+        assert failure() == "name_taken"
+
+
+def test_a_server_that_is_down(monkeypatch):
+    monkeypatch.setenv("SHOWDOWN_USERNAME", "bot")
+    monkeypatch.setenv("SHOWDOWN_SERVER_URL", f"127.0.0.1:{closed_port()}")
+    assert failure() == "server_down"
+
+
+@pytest.mark.parametrize(
+    ("said", "fault"),
+    [
+        ([], "server_down"),
+        (["|challstr|4|abc"], "no_answer"),
+        (["|challstr|4|abc", "|updateuser| bot|1|1|{}"], "no_answer"),
+        (
+            ["|challstr|4|a", "|updateuser| bot|1|1", "|formats|[Gen 9] Random Battle,f"],
+            "no_answer",
+        ),
+    ],
+)
+def test_a_server_that_falls_silent_at_any_stage(monkeypatch, out, said, fault):
+    def greet(client):
+        for text in said:
+            client.send(text)
+        for _ in client:
+            pass
+
+    with serve(greet, "127.0.0.1", 0) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        monkeypatch.setenv("SHOWDOWN_USERNAME", "bot")
+        monkeypatch.setenv("SHOWDOWN_SERVER_URL", f"127.0.0.1:{server.socket.getsockname()[1]}")
+        deadlines = Deadlines(connect=5 if said else 0.3, answer=0.3)
+        with pytest.raises(LiveError) as raised:
+            play(LiveRun(Plan("random", out, deadlines=deadlines)))
+    assert raised.value.fault == fault
+
+
+@pytest.mark.parametrize("format_", ["gen9ou", "gen9randombatle"])
+def test_a_format_that_cannot_be_played(showdown, monkeypatch, format_):
+    monkeypatch.setenv("BATTLE_FORMAT", format_)
+    assert failure() == "bad_format"
+
+
+def test_nobody_to_play(showdown):
+    assert failure("--challenge", "Nobody Here") == "user_offline"
+    assert failure("--wait", 1) == "no_opponent"
+
+
+def test_a_declined_challenge(showdown, rival):
+    with connect(showdown.url, proxy=None) as client:
+        client.send(f"|/trn {rival},0,")
+        next(text for text in client if text.startswith(f"|updateuser| {rival}"))
+
+        def decline():
+            offer = next(text for text in client if "/challenge gen9" in text)
+            client.send(f"|/reject {offer.split('|')[2]}")
+
+        threading.Thread(target=decline, daemon=True).start()
+        assert failure("--challenge", rival) == "challenge_declined"
+
+
+def test_a_connection_that_stays_lost_leaves_the_game_unfinished(showdown, rival, out, monkeypatch):
+    with Relay(showdown) as relay, opponent(showdown, rival):
+        monkeypatch.setenv("SHOWDOWN_SERVER_URL", relay.address)
+        plan = Plan("random", out, mode="challenge", user=rival, deadlines=Deadlines(reconnect=0.5))
+        run = LiveRun(plan, lambda event: getattr(event, "step", 0) == 2 and relay.__exit__())
+        with pytest.raises(LiveError, match="connection_lost"):
+            play(run)
+    assert "1 unfinished" in pokelog("verify", out).stdout
+
+
+def test_stopping_a_search_returns_to_ready(showdown, out):
+    seen = []
+
+    def listen(status):
+        seen.append(status.stage)
+        if status.stage == "searching":
+            threading.Timer(0.1, run.stop).start()
+
+    run = LiveRun(Plan("random", out), listen)
+    play(run)
+    assert seen[-2:] == ["searching", "ready"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["mcts", "--local"], "searches on pokelog's engine"),
+        (["random", "--local", "--against", "expectimax"], "searches on pokelog's engine"),
+        (["random", "--local", "--against", "jev"], "cannot be a model"),
+        (["random", "--against", "random"], "Add --local"),
+        (["random", "--challenge", "a", "--accept", "b"], "either --challenge"),
+        (["random", "--local", "--challenge", "a, gen9ou"], "no Showdown name"),
+        (["random"], "set SHOWDOWN_USERNAME"),
+    ],
+)
+def test_a_wrong_call_starts_nothing(arguments, message, out):
+    assert message in pokelog("live", *arguments, "--out", out, code=2).stderr
+    assert not out.exists()
+
+
+def test_local_without_node_says_so(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert failure("--local") == "no_node"

@@ -1,0 +1,207 @@
+"""Whole games on a real Showdown server, through the command line."""
+
+import itertools
+import json
+import os
+import signal
+import sys
+import threading
+import time
+
+import pytest
+import zstandard
+
+from pokelog.log.events import Attempted
+from pokelog.log.rooms import decisions_in, transcript_of
+from support.commands import pokelog, pokelog_json, start_pokelog
+from support.models import attempts, playings, rows
+from support.showdown import PASSWORD, Relay, opponent
+
+GAME = ["searching", "match_found", "playing", "ready"]
+FAULTS = ["illegal", "server_error", "malformed", "rate_limit", "disconnect", "html", "stale"]
+FAULTS += ["bad_key", "wrong_shape", "timeout", "overloaded", "echo", "no_credit"]
+
+
+def live(*arguments, code=0):
+    lines = pokelog("live", *arguments, "--format", "json", code=code).stdout.splitlines()
+    return [json.loads(line) for line in lines]
+
+
+def stages(statuses):
+    return [status["stage"] for status in statuses]
+
+
+def assert_sound(out, games=1):
+    """`verify` also makes every observation again from the frames."""
+    verdict = pokelog_json("verify", out)
+    assert (verdict["games"], verdict["unfinished"], verdict["notes"]) == (games, 0, [])
+    for record in playings(out):
+        told = transcript_of(record)
+        turns = [line for line in told.lines if line.startswith("|turn|")]
+        assert turns == [f"|turn|{n}" for n in range(1, told.turn + 1)]
+
+
+def test_jev_logs_in_with_a_password_and_plays_on_the_ladder(
+    showdown, servers, jev, rival, out, monkeypatch
+):
+    monkeypatch.setenv("SHOWDOWN_PASSWORD", PASSWORD)
+    with opponent(showdown, rival, "ladder", games=2) as other:
+        statuses = live("jev", "--games", 2, "--out", out)
+    assert stages(statuses) == [
+        "ready",
+        "connecting",
+        "authenticating",
+        "selecting_format",
+        *GAME * 2,
+    ]
+    assert_sound(out, games=2)
+
+    (file,) = out.glob("*.pklog")
+    with zstandard.open(file) as stream:
+        written = b"".join(iter(stream.read, b""))
+    signature = servers[1].assertions[-1].partition(";")[2]
+    assert b"|request|" in written
+    assert PASSWORD.encode() not in written and signature.encode() not in written
+
+    row = rows(out, "winrate")["jev"]
+    assert (row["opponent"], row["pin"]) == (rival, "showdown/gen9randombattle/local")
+    assert row["losses"] == sum(result.outcome == "won" for result in other.results)
+    assert set(rows(out, "elo")) == {"jev", rival}
+    assert rows(out, "cost")["jev"]["input_tokens"] == jev.billed["jev", "input"]
+    reliability = rows(out, "reliability")["jev"]
+    assert (reliability["decisions"], reliability["fallbacks"]) == (len(jev.requests), 0)
+    regret = pokelog("score", out, "--scorer", "regret").stdout
+    assert "Skipped 2 games not played on pokelog's engine" in regret
+
+    turn = pokelog("replay", out, "--turn", 1).stdout
+    assert "terastallizing first" in turn and "Sent to the server: /choose" in turn
+    assert "Raw reply" in turn and "estimate" in turn
+    exported = json.loads(pokelog("export", out).stdout.splitlines()[0])
+    kinds = {event["type"] for event in exported["events"]}
+    assert kinds >= {"room", "received", "observed", "steps", "sent"}
+
+
+def test_each_failed_call_is_one_labelled_fallback(showdown, jev, rival, out):
+    faults, injected = itertools.cycle(FAULTS), []
+
+    def script(request):
+        if request.number % 3 == 1:
+            injected.append(next(faults))
+            return injected[-1]
+
+    jev.script = script
+    with opponent(showdown, rival, games=2):
+        live("jev,timeout=1.5,name=jev", "--challenge", rival, "--games", 2, "--out", out)
+    assert_sound(out, games=2)
+    assert rows(out, "reliability")["jev"]["fallbacks"] == len(injected) > 3
+    for record in playings(out):
+        verdicts = {event.step: event.outcome.verdict for event in record.events(Attempted)}
+        for each in decisions_in(record):
+            if each.choice.by != "forced":
+                assert (each.choice.reason or "ok") == verdicts[each.step]
+
+
+def test_a_dropped_socket_rejoins_and_pays_once(showdown, jev, rival, out, monkeypatch):
+    with Relay(showdown) as relay, opponent(showdown, rival):
+        monkeypatch.setenv("SHOWDOWN_SERVER_URL", relay.address)
+        jev.script = lambda request: relay.cut() if request.number in (0, 2, 5) else None
+        statuses = live("jev", "--challenge", rival, "--out", out)
+    assert stages(statuses).count("reconnecting") == 3
+    assert_sound(out)
+    assert rows(out, "reliability")["jev"]["decisions"] == len(jev.requests)
+    assert len({request.raw for request in jev.requests}) == len(jev.requests)
+
+
+def held_at(jev, number):
+    """Events: one set when that call arrives, and one that lets it be answered."""
+    arrived, release = threading.Event(), threading.Event()
+
+    def script(request):
+        if request.number == number:
+            arrived.set()
+            release.wait(60)
+
+    jev.script = script
+    return arrived, release
+
+
+def test_a_killed_run_is_taken_up_by_the_same_command(showdown, jev, rival, out):
+    arrived, release = held_at(jev, 3)
+    command = ("jev", "--challenge", rival, "--out", out)
+    with opponent(showdown, rival):
+        with start_pokelog("live", *command) as process:
+            assert arrived.wait(60)
+            process.kill()
+        release.set()
+        assert pokelog_json("verify", out)["unfinished"] == 1
+        assert "searching" not in stages(live(*command))
+    assert_sound(out)
+    # Only the call that was in flight is made again.
+    assert rows(out, "cost")["jev"]["calls"] == len(jev.requests) - 1
+
+
+def test_an_answer_after_the_foe_has_forfeited_is_logged_and_dropped(showdown, jev, rival, out):
+    with opponent(showdown, rival) as other:
+
+        def script(request):
+            other.stop()
+            while not other.results:
+                time.sleep(0.02)
+            time.sleep(0.5)
+
+        jev.script = script
+        statuses = live("jev", "--challenge", rival, "--out", out)
+    assert statuses[-1]["detail"].startswith("won")
+    assert [attempt.outcome.verdict for attempt in attempts(out)] == ["stale"]
+    (decision,) = decisions_in(playings(out)[0])
+    assert (decision.choice, decision.order) == (None, "")
+    assert_sound(out)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGINT")
+def test_ctrl_c_forfeits_and_keeps_the_paid_call(showdown, jev, rival, out):
+    arrived, release = held_at(jev, 1)
+    command = ("live", "jev", "--accept", rival, "--out", out)
+    with start_pokelog(*command) as process:
+        next(line for line in process.stderr if line.startswith("Searching"))
+        with opponent(showdown, rival, "challenge", os.environ["SHOWDOWN_USERNAME"]) as other:
+            assert arrived.wait(60)
+            process.send_signal(signal.SIGINT)
+            while not other.results:
+                time.sleep(0.02)
+            release.set()
+            assert process.wait(60) == 130
+    assert (other.results[0].outcome, len(attempts(out))) == ("won", 2)
+    assert_sound(out)
+
+
+def test_the_budget_holds_and_the_ladder_finishes_the_battle(showdown, jev, rival, out, tmp_path):
+    # Output is dear, so the most that a call can cost is far above what one usually does.
+    prices = tmp_path / "prices.toml"
+    prices.write_text('["openai/small"]\ninput = 1\noutput = 1\n')
+    agent = jev.agent("openai", "max_tokens=90000", model="small")
+    command = (agent, "--challenge", rival, "--games", 2, "--prices", prices, "--out", out)
+    with opponent(showdown, rival):
+        statuses = live(*command, "--max-cost", 0.099, code=1)
+    assert (stages(statuses).count("playing"), statuses[-1]["error"]) == (1, "out_of_budget")
+    assert 0 < rows(out, f"cost,prices={prices}")["openai"]["usd"] <= 0.099
+    assert "budget" in {each.choice.reason for each in decisions_in(playings(out)[0])}
+    assert_sound(out)
+    assert stages(live(*command, "--max-cost", 0.01, code=1)) == ["ready", "failed"]
+
+
+def test_a_provider_that_never_answers_ends_the_run_after_one_battle(showdown, jev, rival, out):
+    jev.script = lambda request: "bad_key"
+    with opponent(showdown, rival):
+        statuses = live("jev", "--challenge", rival, "--games", 5, "--out", out, code=1)
+    assert statuses[-1]["error"] == "agent_failed" and "bad_key" in statuses[-1]["detail"]
+    assert_sound(out)
+
+
+def test_local_needs_no_account(showdown, out, monkeypatch):
+    for name in ("SHOWDOWN_USERNAME", "SHOWDOWN_LOGIN_URL"):
+        monkeypatch.delenv(name)
+    result = pokelog("live", "heuristic", "--local", "--against", "random", "--out", out)
+    assert "Saved 1 game" in result.stdout
+    assert set(rows(out, "winrate")) == {"heuristic", "random"}
+    assert_sound(out)
