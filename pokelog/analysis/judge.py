@@ -2,13 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import ClassVar
+from typing import ClassVar, Final
 
 import msgspec
 
 from pokelog.harness.agent import Setting
 from pokelog.harness.observation import Observation
 from pokelog.hashing import derive_seed
+
+# A game that is as good as won or lost has nothing left to give up, and would flatter bad play.
+LIVE: Final = (0.1, 0.9)
 
 
 class Judgement(msgspec.Struct, frozen=True):
@@ -31,6 +34,10 @@ class Judgement(msgspec.Struct, frozen=True):
         noise in `regret`."""
         return self.picking[self.best]
 
+    @property
+    def is_live(self) -> bool:
+        return LIVE[0] <= self.win_probability <= LIVE[1]
+
     def regret(self, action: str) -> float:
         """The win probability given up. Noise can make it negative; average it unclipped."""
         return self.values[self.best] - self.values[action]
@@ -43,6 +50,7 @@ class Judge(ABC):
     """
 
     version: ClassVar[int] = 1  # raise it when the same settings give other values
+    needs_facts: ClassVar[bool] = True  # false saves computing the candidates' facts
     caveat: ClassVar[str] = "This judge has not been audited."  # printed with its results
 
     @abstractmethod

@@ -9,6 +9,7 @@ import attrs
 from pokelog.analysis.judge import Judgement
 from pokelog.harness.agent import Choice
 from pokelog.log.archive import Scope
+from pokelog.log.positions import is_answer
 from pokelog.log.reader import GameRecord
 from pokelog.text import command_line
 
@@ -61,6 +62,12 @@ class ScoredGame:
         if self._judged is None:
             raise AttributeError('a scorer that reads judgements must set needs = "judgements"')
         return self._judged
+
+    @property
+    def live(self) -> list[JudgedDecision]:
+        """The judged decisions that regret counts. A suite's positions were all chosen as live."""
+        in_suite = is_answer(self.record.start)
+        return [each for each in self.judged if in_suite or each.judgement.is_live]
 
 
 @attrs.frozen

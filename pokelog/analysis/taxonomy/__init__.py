@@ -1,0 +1,1 @@
+"""Classes of mistake. Their rules read observations, choices and narration, and no judge."""

@@ -1,0 +1,184 @@
+"""Each agent's regret, broken down by opponent and by turn, with its worst decisions."""
+
+import bisect
+from collections import Counter
+from collections.abc import Sequence
+from typing import Annotated, Final, Literal, Self
+
+import msgspec
+
+from pokelog.analysis.judge import LIVE
+from pokelog.analysis.ratios import Ratios, paired_difference, sample_of
+from pokelog.analysis.scorer import Report, Row, ScoredGame, Scorer, Table
+from pokelog.log.positions import is_answer
+from pokelog_scorers.regret import columns
+from pokelog_scorers.regret.confidence import Confidences
+from pokelog_scorers.regret.decisions import GRADES, decision_rows, worst_of
+
+_LAST_TURNS: Final = (5, 10, 15, 20, 30, 50)  # of each span but the last
+_TURNS: Final = ("1-5", "6-10", "11-15", "16-20", "21-30", "31-50", "51+")
+_TOP: Final = 100.0
+
+NOTE = (
+    "Percentage points of win probability given up in a decision; lower is better. Counts an "
+    f"agent's own unforced choices while its win probability was {LIVE[0]:.0%} to {LIVE[1]:.0%}. "
+    "Intervals resample seat-swapped pairs."
+)
+SUITE_NOTE = (
+    "Percentage points of win probability given up in a position; lower is better. Counts an "
+    "agent's own answers. Intervals resample positions."
+)
+
+
+class Regret(Scorer):
+    """`rows=decisions` reports a row for each decision. `worst` is how many to list an agent."""
+
+    needs = "judgements"
+    scope = "pairs_and_answers"
+
+    def __init__(
+        self,
+        rows: Literal["agents", "decisions"] = "agents",
+        worst: Annotated[int, msgspec.Meta(ge=0, le=1000)] = 3,
+    ) -> None:
+        self.decisions: list[Row] | None = [] if rows == "decisions" else None
+        self.worst_kept = worst
+        self.worst: list[Row] = []
+        self.figures: Ratios[tuple[str, str]] = Ratios()  # by agent and figure
+        self.by_opponent: Ratios[tuple[str, str]] = Ratios()
+        self.by_turn: Ratios[tuple[str, int]] = Ratios()
+        self.confidences = Confidences()
+        self.fallbacks: Counter[str] = Counter()  # it has every agent that chose
+        self.in_suite = False
+
+    def add(self, pair: Sequence[ScoredGame]) -> None:
+        sample = sample_of(pair[0].record)
+        self.in_suite = is_answer(pair[0].record.start)
+        for game in pair:
+            rows = decision_rows(game)
+            if self.decisions is not None:
+                self.decisions += rows
+                continue
+            for row in rows:
+                self._count(row, sample)
+            own = [row for row in rows if row["live"] and row["by"] == "agent"]
+            for row in worst_of(own, self.worst_kept):
+                self.worst.append(row | {"replay": game.replay_command(row["turn"])})
+        self.worst = worst_of(self.worst, self.worst_kept)
+
+    def _count(self, row: Row, sample: str) -> None:
+        agent, regret = row["agent"], row["regret"]
+        self.fallbacks[agent] += row["by"] == "fallback"
+        if not row["live"]:
+            return
+        self.figures.add((agent, "with_fallbacks"), sample, regret)
+        if row["by"] != "agent":
+            return
+        figures = {"mean": regret, "agreement": row["action"] == row["best"]}
+        figures |= {grade: row["grade"] == grade for grade in GRADES}
+        if row["expected_regret"] is not None:
+            figures |= {"expected": row["expected_regret"], "chosen": regret}
+        for figure, value in figures.items():
+            self.figures.add((agent, figure), sample, value)
+        self.by_turn.add((agent, bisect.bisect_left(_LAST_TURNS, row["turn"])), sample, regret)
+        if not self.in_suite:
+            self.by_opponent.add((agent, row["opponent"]), sample, regret)
+        if row["confidence"] is not None:
+            self.confidences.add(agent, sample, row["confidence"], regret)
+
+    def merge(self, other: Self) -> None:
+        if self.decisions is not None:
+            self.decisions += other.decisions or []
+        self.worst = worst_of(self.worst + other.worst, self.worst_kept)
+        self.figures.merge(other.figures)
+        self.by_opponent.merge(other.by_opponent)
+        self.by_turn.merge(other.by_turn)
+        self.confidences.merge(other.confidences)
+        self.fallbacks.update(other.fallbacks)
+
+    def report(self) -> Report:
+        if self.decisions is not None:
+            self.decisions.sort(key=lambda row: (row["game"], row["step"], row["seat"]))
+            return Report(self.decisions, "Regret by decision", columns.DECISIONS)
+        rows = [self._row(agent) for agent in sorted(self.fallbacks)]
+        rows.sort(key=lambda row: (row["mean"] is None, row["mean"]))
+        agents = [row["agent"] for row in rows]
+        notes, warnings = [SUITE_NOTE if self.in_suite else NOTE], []
+        if self.fallbacks.total():
+            notes.append(
+                "Fallbacks are not the agent's choices. With fallbacks counts them in, so that "
+                "failing on hard turns cannot flatter it."
+            )
+        if any(row["pairs"] == 1 for row in rows):
+            notes.append("One sample says nothing of the spread: its interval is the whole scale.")
+        tables = self._tables(rows)
+        if self.in_suite and len(agents) > 1:
+            answered = [self.figures[agent, "with_fallbacks"].keys() for agent in agents]
+            if any(each != answered[0] for each in answered):
+                warnings.append("The agents answered different positions: use the paired table.")
+            tables = {"paired": self._paired(agents), **tables}
+        shown = columns.summary("Positions" if self.in_suite else "Pairs", self.fallbacks.total())
+        return Report(rows, "Regret", shown, notes, warnings, tables)
+
+    def _row(self, agent: str) -> Row:
+        figures, failed = self.figures, self.fallbacks[agent]
+        mean = figures.mean((agent, "mean"), _TOP)
+        in_all = figures.mean((agent, "with_fallbacks"), _TOP) if failed else mean
+        row = {
+            "agent": agent,
+            "decisions": figures.count((agent, "mean")),
+            **mean.row("mean", prefix=""),
+            "pairs": len(figures[agent, "mean"]),
+            "fallbacks": failed,
+            **in_all.row("with_fallbacks"),
+            **figures.rate((agent, "agreement")).row("agreement"),
+        }
+        for grade in GRADES:
+            row |= figures.rate((agent, grade)).row(f"{grade}_rate", prefix=f"{grade}_")
+        return row
+
+    def _tables(self, rows: list[Row]) -> dict[str, Table]:
+        agents = [row["agent"] for row in rows]
+        places = {agent: place for place, agent in enumerate(agents)}
+        by_opponent = [
+            {"agent": key[0], "opponent": key[1], "decisions": self.by_opponent.count(key)}
+            | self.by_opponent.mean(key, _TOP).row("mean", prefix="")
+            for key in sorted(self.by_opponent, key=lambda key: (places[key[0]], key[1]))
+        ]
+        by_turn = [
+            {"agent": key[0], "turns": _TURNS[key[1]], "decisions": self.by_turn.count(key)}
+            | self.by_turn.mean(key, _TOP).row("mean", prefix="")
+            for key in sorted(self.by_turn, key=lambda key: (places[key[0]], key[1]))
+        ]
+        expected = [
+            {"agent": agent, "decisions": self.figures.count((agent, "expected"))}
+            | self.figures.mean((agent, "expected"), _TOP).row("expected", prefix="")
+            | self.figures.mean((agent, "chosen"), _TOP).row("chosen")
+            for agent in agents
+            if self.figures[agent, "expected"]
+        ]
+        keys = ["agent", *(key for c in columns.GRADES[1:] for key in (c.key, c.until) if key)]
+        grades = [{key: row[key] for key in keys} for row in rows if row["decisions"]]
+        return {
+            "grades": Table(grades, columns.GRADES_TITLE, columns.GRADES),
+            "by_opponent": Table(by_opponent, "By opponent", columns.breakdown("opponent")),
+            "by_turn": Table(by_turn, "By turn", columns.breakdown("turns")),
+            "probabilities": Table(expected, "Regret of its probabilities", columns.EXPECTED),
+            **self.confidences.tables(agents),
+            "worst": Table(self.worst, "Costliest decisions", columns.WORST),
+        }
+
+    def _paired(self, agents: list[str]) -> Table:
+        """Fallbacks count here, so that every agent is held to the very same positions."""
+        sums = [self.figures[agent, "with_fallbacks"] for agent in agents]
+        shared = set(sums[0]).intersection(*sums[1:])
+        leader = {position: sums[0][position] for position in shared}
+        rows = []
+        for agent, own in zip(agents[1:], sums[1:], strict=True):
+            if gap := paired_difference(own, leader, typical=10, top=_TOP):
+                rows.append(
+                    {"agent": agent, "leader": agents[0], "positions": gap.samples}
+                    | {"mean": gap.first, "leader_mean": gap.second, "difference": gap.value}
+                    | {"low": gap.low, "high": gap.high}
+                )
+        return Table(rows, "On the positions that all answered, fallbacks in", columns.PAIRED)

@@ -1,0 +1,146 @@
+"""Why each mistake was one: how often an agent makes each class of them, and at what cost."""
+
+import itertools
+from collections import Counter
+from collections.abc import Sequence
+from typing import Annotated, Self
+
+import msgspec
+
+from pokelog.analysis.ratios import Ratios, sample_of
+from pokelog.analysis.scorer import Column, Report, Row, ScoredGame, Scorer, Table
+from pokelog.analysis.taxonomy.rules import RULES, Turn
+from pokelog.analysis.taxonomy.turns import turns_of
+from pokelog.log.replay import why_not_replayable
+from pokelog.log.rooms import is_from_showdown
+from pokelog.text import counted
+
+COLUMNS = (
+    Column("agent", "Agent"),
+    Column("class", "Class"),
+    Column("mistakes", "Made", ","),
+    Column("opportunities", "Of", ","),
+    Column("rate", "Rate", ".1%"),
+    Column("low", "95%", ".1%", until="high"),
+)
+COST_COLUMNS = (
+    Column("regret", "Regret", ".1f"),
+    Column("regret_low", "95%", ".1f", until="regret_high"),
+    Column("regret_otherwise", "Otherwise", ".1f"),
+)
+EXAMPLE_COLUMNS = (
+    *COLUMNS[:2],
+    Column("chose", "Chose"),
+    Column("regret", "Regret", ".1f"),
+    Column("replay", "See it with"),
+)
+COST_NOTE = (
+    "The rules use no judge. Regret is the judge's mean for the mistakes made while the game was "
+    "live, in percentage points; Otherwise is its mean for the other opportunities."
+)
+
+
+class Taxonomy(Scorer):
+    """`regret=off` gives the rates without a judge. `examples` is how many to list a row."""
+
+    scope = "pairs_and_answers"
+    takes_unjudged = True
+
+    def __init__(
+        self, regret: bool = True, examples: Annotated[int, msgspec.Meta(ge=0, le=1000)] = 1
+    ) -> None:
+        self.with_regret = regret
+        self.needs = "judgements" if regret else "decisions"
+        self.examples_kept = examples
+        self.examples: list[Row] = []
+        self.figures: Ratios[tuple[str, str, str]] = Ratios()  # by agent, class and figure
+        self.games: Counter[str] = Counter()  # by agent
+        self.gaps: Counter[tuple[str, str]] = Counter()  # games, by what was done and why
+
+    def add(self, pair: Sequence[ScoredGame]) -> None:
+        record = pair[0].record
+        if not is_from_showdown(record) and (reason := why_not_replayable(record)):
+            self.gaps["Skipped", reason] += len(pair)
+            return
+        for game, turns in [(game, turns_of(game.record)) for game in pair]:
+            self.games.update({game.agents[turn.seat] for turn in turns})
+            if turns and not any(turn.observation for turn in turns):
+                self.gaps["Read only switches and set-up in", "imported without choices"] += 1
+            live = game.live if self.with_regret else []
+            regrets = {(each.step, each.seat): 100 * each.regret for each in live}
+            for turn in turns:
+                regret = None if turn.step is None else regrets.get((turn.step, turn.seat))
+                self._count(game, turn, regret)
+        self._trim_examples()
+
+    def _count(self, game: ScoredGame, turn: Turn, regret: float | None) -> None:
+        agent = game.agents[turn.seat]
+        for kind, rule in RULES.items():
+            if (is_mistake := rule.verdict(turn)) is None:
+                continue
+            sample = sample_of(game.record)
+            self.figures.add((agent, kind, "rate"), sample, is_mistake)
+            if regret is not None:
+                figure = "regret" if is_mistake else "otherwise"
+                self.figures.add((agent, kind, figure), sample, regret)
+            if is_mistake:
+                self.examples.append(
+                    {"agent": agent, "class": kind, "chose": _chosen(turn), "regret": regret}
+                    | {"game": game.record.id, "turn": turn.number, "seat": turn.seat}
+                    | {"replay": game.replay_command(turn.number)}
+                )
+
+    def _trim_examples(self) -> None:
+        def group(row: Row) -> tuple[str, int]:
+            return row["agent"], list(RULES).index(row["class"])
+
+        def rank(row: Row) -> tuple[object, ...]:
+            cost = (row["regret"] is None, -(row["regret"] or 0))
+            return *group(row), *cost, row["game"], row["turn"], row["seat"]
+
+        groups = itertools.groupby(sorted(self.examples, key=rank), group)
+        self.examples = [row for _, rows in groups for row in list(rows)[: self.examples_kept]]
+
+    def merge(self, other: Self) -> None:
+        self.figures.merge(other.figures)
+        self.games.update(other.games)
+        self.gaps.update(other.gaps)
+        self.examples += other.examples
+        self._trim_examples()
+
+    def report(self) -> Report:
+        rows = [self._row(agent, kind) for agent in sorted(self.games) for kind in RULES]
+        is_judged = any(figure != "rate" for _, _, figure in self.figures)
+        notes = [f"{kind}. {rule.text}" for kind, rule in RULES.items()]
+        notes += [COST_NOTE] * is_judged
+        for (done, why), games in sorted(self.gaps.items()):
+            notes.append(f"{done} {counted(games, 'game')} {why}.")
+        shown = tuple(each for each in EXAMPLE_COLUMNS if is_judged or each.key != "regret")
+        examples = Table(self.examples, "Examples", shown)
+        columns = COLUMNS + COST_COLUMNS * is_judged
+        return Report(rows, "Mistakes by class", columns, notes, tables={"examples": examples})
+
+    def _row(self, agent: str, kind: str) -> Row:
+        figures, rate, cost = self.figures, (agent, kind, "rate"), (agent, kind, "regret")
+        otherwise = (agent, kind, "otherwise")
+        judged, others = figures.count(cost), figures.count(otherwise)
+        return {
+            "agent": agent,
+            "class": kind,
+            "games": self.games[agent],
+            "opportunities": figures.count(rate),
+            "mistakes": round(figures.total(rate)),
+            **figures.rate(rate).row("rate", prefix=""),
+            "judged": judged,
+            **figures.mean(cost, 100.0).row("regret"),
+            "regret_total": figures.total(cost) if judged else None,
+            "regret_otherwise": figures.total(otherwise) / others if others else None,
+        }
+
+
+def _chosen(turn: Turn) -> str:
+    for each in turn.observation.candidates if turn.observation else ():
+        if each.id == turn.action:
+            return f"{each.kind} {each.name}"
+    deeds = turn.own()
+    return f"move {deeds.move}" if deeds and deeds.move else "switch"
