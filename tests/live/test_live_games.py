@@ -3,16 +3,21 @@
 import itertools
 import json
 import os
+import re
 import signal
+import subprocess
 import sys
 import threading
 import time
 
 import pytest
 import zstandard
+from msgspec.structs import replace
 
-from pokelog.log.events import Attempted
+from pokelog.harness.observation import Field
+from pokelog.log.events import EVENTS, Attempted, Observed
 from pokelog.log.rooms import decisions_in, transcript_of
+from pokelog.log.writer import LogWriter
 from support.commands import pokelog, pokelog_json, start_pokelog
 from support.models import attempts, playings, rows
 from support.showdown import PASSWORD, Relay, opponent
@@ -205,3 +210,30 @@ def test_local_needs_no_account(showdown, out, monkeypatch):
     assert "Saved 1 game" in result.stdout
     assert set(rows(out, "winrate")) == {"heuristic", "random"}
     assert_sound(out)
+
+
+WITHOUT_POKE_ENV = """
+import sys
+from pokelog.cli.main import main
+sys.modules["poke_env"] = None
+for command in sys.argv[1:]:
+    print("exit", main(command.split(), standalone_mode=False) or 0)
+"""
+
+
+def test_the_log_is_read_without_poke_env_and_checked_with_it(showdown, rival, out, tmp_path):
+    with opponent(showdown, rival):
+        live("heuristic", "--challenge", rival, "--out", out)
+    commands = ["verify runs", "replay runs --turn 1", "score runs --scorer taxonomy"]
+    commands += ["export runs --format showdown --out a.log", "import a.log", "live random"]
+    script = [sys.executable, "-P", "-c", WITHOUT_POKE_ENV, *commands]
+    result = subprocess.run(script, capture_output=True, encoding="utf-8")
+    assert re.findall(r"^exit (\d)", result.stdout, re.MULTILINE) == [*"000001"], result.stderr
+    assert "were not made again" in result.stderr and "'.[live]'" in result.stderr
+
+    events = playings(out)[0].all_events(EVENTS)
+    place, seen = next((n, e) for n, e in enumerate(events) if isinstance(e, Observed))
+    events[place] = replace(seen, observation=replace(seen.observation, field=Field("sandstorm2")))
+    with LogWriter(tmp_path / "forged") as writer:
+        writer.write_games([events])
+    assert "turn 1 differs" in pokelog("verify", tmp_path / "forged", code=1).stderr

@@ -12,6 +12,7 @@ from pokelog_engine.view import MonView, SideView, View
 
 # Healing that the data file leaves to the move's own rule, in clear weather.
 _HEALS = {"rest": 1.0} | dict.fromkeys(("synthesis", "moonlight", "morningsun", "wish"), 0.5)
+_SHOWDOWN_IDS = {"charging": "twoturnmove", "rampage": "lockedmove"}
 _TAGGED_FLAGS = ("charge", "recharge", "contact", "sound", "powder", "punch")
 
 
@@ -73,7 +74,7 @@ def describe_side(side: SideView, edition: str) -> Side:
         ),
         size=side.size,
         boosts=active.stages,
-        volatiles=tuple(active.volatiles),
+        volatiles=tuple([_SHOWDOWN_IDS.get(each, each) for each in active.volatiles]),
         last_move=active.last_move,
         conditions={timer.id: 1 for timer in side.timers} | dict(side.hazards),
     )

@@ -90,7 +90,8 @@ class Attack:
             elif not factor and self._reaches(defender):
                 factor = 1.0
             total *= factor
-        return total
+        data = self.move.data
+        return float(total > 0) if "damage" in data or "damageCallback" in data else total
 
     def _reaches(self, immune_type: str) -> bool:
         if immune_type == "flying":
@@ -144,8 +145,6 @@ def _type(move: Move, user: Fighter, scene: Scene) -> str:
         return user.types[0]
     if id_ == "judgment" and user.species.base == "arceus":
         return user.species.types[0]
-    if id_ == "struggle":
-        return "???"
     if id_ in _FORME_TYPES:
         formes = _FORME_TYPES[id_].items()
         return next((type_ for forme, type_ in formes if forme in user.species.id), printed)

@@ -46,7 +46,7 @@ def likely_builds(mon: Seen, ability: str | None, format_: str) -> tuple[list[Bu
     dealt = _dealt().get(species.id) or _dealt().get(species.base, [])
     fitting = [each for each in dealt if "randombattle" in format_ and _fits(each, mon)]
     shares: defaultdict[tuple[str, str], float] = defaultdict(float)
-    for build in fitting or [Build(each, "", 1) for each in species.abilities or ("",)]:
+    for build in fitting or [Build(each, "", 1) for each in mon.possible_abilities or ("",)]:
         item = build.item if mon.item is None else mon.item
         key = (build.ability if ability is None else ability, _INERT[0] if item in _INERT else item)
         shares[key] += build.share
@@ -57,7 +57,7 @@ def likely_builds(mon: Seen, ability: str | None, format_: str) -> tuple[list[Bu
 
 
 def _fits(build: Build, mon: Seen) -> bool:
-    if mon.ability not in (None, build.ability) and len(mon.details.species.abilities) > 1:
+    if build.ability not in mon.possible_abilities and len(mon.details.species.abilities) > 1:
         return False
     if mon.item is not None or (build.item == "lifeorb" and build.ability in _HIDE_LIFE_ORB):
         return True

@@ -5,12 +5,35 @@ from typing import Final
 
 from pokelog.arenas.showdown.adapter import dex
 from pokelog.arenas.showdown.adapter.lines import Line, effect_id, name_in, seat_in
-from pokelog.arenas.showdown.adapter.sightings import Camp
+from pokelog.arenas.showdown.adapter.sightings import Camp, Seen
 from pokelog_engine.dex import to_id
 
 _CHOICE_ITEMS: Final = ("choiceband", "choicescarf", "choicespecs")
+_ANNOUNCED: Final = (
+    "cloudnine",
+    "intimidate",
+    "moldbreaker",
+    "neutralizinggas",
+    "pressure",
+    "unnerve",
+)
 _THEFTS: Final = ("thief", "covet", "magician", "pickpocket")
 _SHOWN_BEFORE_USE: Final = ("focuspunch", "beakblast", "chillyreception")
+
+
+def note_return(mon: Seen, before: Seen) -> None:
+    """Whether it has healed on the bench tells whether it has Regenerator."""
+    if mon.health.percent > before.health.percent > 0:
+        if "regenerator" in mon.possible_abilities:
+            mon.ability = "regenerator"
+    elif mon.health.percent == before.health.percent < 100:
+        mon.ruled_out.add("regenerator")
+
+
+def note_quiet_entry(camp: Camp, foe: Camp) -> None:
+    """Call it once both Pokémon in play have had their chance to announce an ability."""
+    if camp.active.ability is None and _ability(foe) != "neutralizinggas":
+        camp.active.ruled_out.update(_ANNOUNCED)
 
 
 def note_move(camp: Camp, foe: Camp, line: Line) -> None:

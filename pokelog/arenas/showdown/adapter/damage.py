@@ -107,8 +107,14 @@ def _hits(attack: Attack) -> list[list[int]]:
     if not (first := power(attack)):
         return []
     hits = [[0] * len(_ROLLS) if is_shielded(attack) else _rolls(attack, first, is_first=True)]
+    shift = {"weakarmor": -1, "stamina": 1}.get(attack.target.ability, 0) * attack.physical
     for hit in range(2, attack.move.hits[1] + 1):
-        is_new = hit == 2 or attack.id in ("tripleaxel", "triplekick")
+        if shift:
+            target = attack.target
+            stage = max(-6, min(6, target.boosts.get("def", 0) + shift))
+            shaken = attrs.evolve(target, boosts=target.boosts | {"def": stage})
+            attack = attrs.evolve(attack, target=shaken)
+        is_new = shift or hit == 2 or attack.id in ("tripleaxel", "triplekick")
         hits.append(_rolls(attack, power(attack, hit), is_first=False) if is_new else hits[-1])
     return hits
 

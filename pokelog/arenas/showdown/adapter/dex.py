@@ -25,7 +25,7 @@ _HEALS: Final = {"rest": 1.0} | dict.fromkeys(
     ("synthesis", "moonlight", "morningsun", "shoreup", "wish"), 0.5
 )
 _USER_BOOSTS: Final = {"takeheart": {"spa": 1, "spd": 1}, "tidyup": {"atk": 1, "spe": 1}}
-_FOE_BOOSTS: Final = {"partingshot": {"atk": -1, "spa": -1}, "strengthsap": {"atk": -1}}
+_FOE_BOOSTS: Final = {"partingshot": {"atk": -1, "spa": -1}}
 _TAGS: Final = {
     "pivot": "selfSwitch",
     "phaze": "forceSwitch",
@@ -113,7 +113,7 @@ def _info(id_: str, data: dict[str, Any], certain: list[dict[str, Any]]) -> Move
     return MoveInfo(
         id=id_,
         name=data["name"],
-        type=data["type"].lower(),
+        type="" if id_ == "struggle" else data["type"].lower(),
         category=data["category"].lower(),
         power=data["basePower"],
         accuracy=None if data["accuracy"] is True else data["accuracy"],

@@ -42,7 +42,7 @@ class Forecast:
     ) -> None:
         self._side, self._scene = foe, scene
         shown = self._shown = foe.active
-        builds, are_dealt = likely_builds(camp.active, shown.ability, format_)
+        builds, self._are_dealt = likely_builds(camp.active, shown.ability, format_)
         plain = foe_fighter(foe, camp)
         self._foes = [attrs.evolve(plain, ability=b.ability, item=b.item) for b in builds]
         self._shares = [build.share for build in builds]
@@ -58,7 +58,7 @@ class Forecast:
         build = f"{name} is no Illusion, and has {EVS} EVs a stat and a neutral nature"
         self._guesses = [*guesses, build]
         hidden = " and ".join(w for w in ("ability", "item") if getattr(shown, w) is None)
-        if hidden and are_dealt:
+        if hidden and self._are_dealt:
             self._guesses.append(f"{name} has a usual Random Battle {hidden}")
         elif hidden:
             self._guesses += [f"{name} holds no item"] * (shown.item is None)
@@ -162,7 +162,8 @@ class Forecast:
         )
 
     def _may_lack_attack(self) -> bool:
-        return all(known.move.category != "physical" for known in self._shown.moves)
+        categories = [known.move.category for known in self._shown.moves]
+        return self._are_dealt and "physical" not in categories
 
     def _mean(self, values: list[float]) -> float:
         return round(sum(v * share for v, share in zip(values, self._shares, strict=True)), 4)

@@ -23,6 +23,8 @@ from pokelog.log.transcript import Transcript
 from pokelog_engine.dex import to_id
 
 _MOST_DECISIONS: Final = 2000
+_MOST_CHARACTERS: Final = 2_000_000
+_MOST_MOVES: Final = 8  # its own, and those of an Illusion of it
 _GUESS: Final = "its own stats, and any item or ability that it never showed, are usual ones"
 _LIFT_FAILURES: Final = (
     *("corrosion", "infiltrator", "moldbreaker", "prankster", "scrappy"),
@@ -42,11 +44,16 @@ class _Deed:
 
 
 def reconstruct(told: Transcript) -> list[GameEvent]:
-    """A step for each choice that shows, of one seat each. Only Gen 9 singles have any."""
+    """A step for each choice that shows, of one seat each. Only plain Gen 9 singles have any."""
     if "|gen|9" not in told.lines or any(line.startswith("|switch|p1b") for line in told.lines):
         return []
     whole = Tracker()
     whole.catch_up(told.lines)
+    teams = [camp.team.values() for camp in whole.camps]
+    if sum(map(len, told.lines)) > _MOST_CHARACTERS or any(
+        len(team) > 6 or any(len(mon.spent) > _MOST_MOVES for mon in team) for team in teams
+    ):
+        return []
     observers = [Observer(told.format, seat, [_GUESS]) for seat in (0, 1)]
     events: list[GameEvent] = []
     logged = 0
@@ -126,8 +133,8 @@ def _untouched(mon: Seen) -> Details:
 
 
 def _ability(mon: Seen) -> str | None:
-    options = mon.details.species.abilities
-    return options[0] if len(options) == 1 else mon.ability
+    options = mon.possible_abilities
+    return options[0] if len(options) == 1 else None
 
 
 def _member(name: str, mon: Seen, last: Seen, is_active: bool, format_: str) -> Member:

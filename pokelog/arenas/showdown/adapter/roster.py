@@ -64,8 +64,8 @@ def foe_side(camp: Camp, has_tera: bool) -> Side:
 
 def _foe(mon: Seen, in_play: Stay | None) -> Pokemon:
     details, stay = mon.details, in_play or Stay()
-    options = shape(details.species, stay).abilities
-    ability = stay.ability if stay.copied or stay.ability is not None else mon.ability
+    options = stay.copied.species.abilities if stay.copied else mon.possible_abilities
+    ability = stay.ability
     if ability is None and len(options) == 1:
         ability = options[0]
     if stay.copied:

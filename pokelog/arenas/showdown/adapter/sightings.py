@@ -19,7 +19,7 @@ class Details:
 def read_details(text: str) -> Details:
     """From "Garchomp, L74, F, shiny, tera:Steel"."""
     name, *traits = text.split(", ")
-    level = next((int(t[1:]) for t in traits if t[:1] == "L" and t[1:].isdecimal()), 100)
+    level = next((int(t[1:5]) for t in traits if t[:1] == "L" and t[1:].isdecimal()), 100)
     gender = next((trait for trait in traits if trait in ("M", "F")), "N")
     tera = next((trait[5:].lower() for trait in traits if trait.startswith("tera:")), "")
     return Details(dex.species(name), level, gender, tera)
@@ -41,7 +41,8 @@ def read_health(text: str) -> Health:
     """From "213/280 brn", "50/100y" or "0 fnt"."""
     figure, _, status = text.partition(" ")
     hp, _, most = figure.rstrip("gyr").partition("/")
-    return Health(int(hp), max(int(most or 100), 1), "" if status == "fnt" else status)
+    full = max(int(most or 100), 1)
+    return Health(max(0, min(int(hp), full)), full, "" if status == "fnt" else status)
 
 
 @attrs.define
@@ -53,9 +54,16 @@ class Seen:
     spent: dict[str, int] = attrs.Factory(dict)  # PP, by each move that it has shown
     ability: str | None = None
     item: str | None = None
-    ruled_out: set[str] = attrs.Factory(set)  # items that would have shown by now
+    ruled_out: set[str] = attrs.Factory(set)  # abilities and items that would have shown by now
     lost_item: bool = False
     times_hit: int = 0
+
+    @property
+    def possible_abilities(self) -> tuple[str, ...]:
+        """Its own, whatever has taken its place for now."""
+        options = self.details.species.abilities
+        left = tuple(each for each in options if each not in self.ruled_out)
+        return (self.ability,) if self.ability else left or options
 
     def copy(self) -> "Seen":
         twin = copy.copy(self)

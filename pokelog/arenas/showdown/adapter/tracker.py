@@ -8,7 +8,12 @@ from typing import Final
 import attrs
 
 from pokelog.arenas.showdown.adapter import dex
-from pokelog.arenas.showdown.adapter.clues import note_clues, note_move
+from pokelog.arenas.showdown.adapter.clues import (
+    note_clues,
+    note_move,
+    note_quiet_entry,
+    note_return,
+)
 from pokelog.arenas.showdown.adapter.lines import Line, effect_id, seat_in
 from pokelog.arenas.showdown.adapter.sightings import Camp, Health, Seen, read_details, read_health
 from pokelog_engine.dex import to_id
@@ -29,6 +34,7 @@ _UNTIL_IT_MOVES: Final = ("twoturnmove", "mustrecharge", "destinybond", "glaiver
 _HELD_BY_THE_FOE: Final = ("partiallytrapped", "trapped", "attract", "syrupbomb")
 _NOT_PASSED: Final = ("disable", "encore", "yawn", "torment", "attract", "saltcure", "flashfire")
 _NOT_VOLATILES: Final = ("futuresight", "doomdesire", "typeadd", "mimic")
+_INDIRECT: Final = ("brn", "psn", "leechseed", "lifeorb", "sandstorm", "spikes", "stealthrock")
 _COUNTED: Final = re.compile(r"(perish|stockpile)\d")
 _STATS: Final = ("atk", "def", "spa", "spd", "spe", "accuracy", "evasion")
 
@@ -43,6 +49,7 @@ class Tracker:
         self.has_tera = True
         self._read = 0
         self._mover: Camp | None = None
+        self._entering: list[Camp] = []
 
     def catch_up(self, lines: Sequence[str]) -> None:
         for text in lines[self._read :]:
@@ -66,6 +73,10 @@ class Tracker:
         camp = self._camp(line)
         left = camp.stay
         camp.enter(line.name, read_details(line.args[1]), read_health(line.args[2]))
+        if camp.stay.before:
+            note_return(camp.active, camp.stay.before)
+        if not self._foe(line).team or self._foe(line).active.health.hp:
+            self._entering.append(camp)
         if line.cause == "batonpass":
             camp.stay.boosts = left.boosts
             camp.stay.volatiles = [each for each in left.volatiles if each not in _NOT_PASSED]
@@ -99,6 +110,7 @@ class Tracker:
         self._camp(line).tera_type = mon.details.tera
 
     def _move(self, line: Line) -> None:
+        self._settle_entries()
         camp = self._mover = self._camp(line)
         _remove(camp, *_UNTIL_IT_MOVES)
         camp.stay.failed = False
@@ -116,6 +128,12 @@ class Tracker:
         mon = self._mon(line)
         mon.health = read_health(line.args[1])
         attacker = self._foe(line)
+        if (
+            line.kind == "-damage"
+            and line.cause in _INDIRECT
+            and self._camp(line).stay.ability is None
+        ):
+            mon.ruled_out.add("magicguard")
         if line.kind == "-damage" and not line.cause and attacker is self._mover:
             mon.times_hit += 1
             # A Life Orb shows itself right after this, unless an ability hides its recoil.
@@ -126,6 +144,7 @@ class Tracker:
         mon.health = Health(0, mon.health.most)
         mon.details = attrs.evolve(mon.details, tera="")
         camp.stay.boosts, camp.stay.volatiles = {}, []
+        self._entering = []  # an ability that needs a foe may have had none
         _remove(self._foe(line), "trapped")
 
     def _status(self, line: Line) -> None:
@@ -207,14 +226,21 @@ class Tracker:
         first.conditions, second.conditions = second.conditions, first.conditions
 
     def _team_size(self, line: Line) -> None:
-        self._camp(line).size = int(line.args[1])
+        self._camp(line).size = int(line.args[1][:2])
 
     def _rule(self, line: Line) -> None:
         self.has_sleep_clause |= line.args[0].startswith("Sleep Clause")
         self.has_tera &= not line.args[0].startswith("Terastal Clause")
 
     def _turn(self, _: Line) -> None:
+        self._settle_entries()
         self._mover = None
+
+    def _settle_entries(self) -> None:
+        entering, self._entering = self._entering, []
+        for camp, foe in (self.camps, self.camps[::-1]):
+            if any(camp is each for each in entering) and camp.active.health.hp:
+                note_quiet_entry(camp, foe)
 
 
 def _volatile(text: str) -> str:
