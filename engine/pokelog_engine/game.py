@@ -102,6 +102,10 @@ class Game:
         """Play on until someone must choose again. A refused choice changes nothing."""
         play_step(self._battle, choices)
 
+    def fork(self, seed: int) -> Battle:
+        """The true position with fresh dice, to play out. It holds what the players cannot know."""
+        return self._battle.copy(KeyedDice(seed))
+
     def state(self) -> dict[str, Any]:
         return snapshot(self._battle)
 

@@ -12,6 +12,11 @@ from pokelog_engine.teams.picks import Team
 LUCK_VALUE = "mcts"
 
 
+def name() -> str:
+    """The weights that luck is measured by."""
+    return valuer_named(LUCK_VALUE).name()
+
+
 def game_luck(
     edition: str,
     teams: tuple[Team, Team],

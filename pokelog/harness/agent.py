@@ -43,6 +43,7 @@ class Agent(ABC):
 
     version: ClassVar[int] = 1  # raise it when the same settings play differently
     needs_engine: ClassVar[bool] = False  # it reads `Observation.view`
+    needs_facts: ClassVar[bool] = True  # false saves computing the candidates' facts
 
     @abstractmethod
     def settings(self) -> Mapping[str, Setting]:

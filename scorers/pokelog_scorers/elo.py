@@ -1,12 +1,12 @@
 """Bradley-Terry ratings on the Elo scale, fitted to all games at once."""
 
-import math
 from collections import Counter
 from collections.abc import Sequence
 from typing import Final, Self
 
 import numpy as np
 
+from pokelog.analysis.ratings import POINTS_A_LOGIT, fit_ratings
 from pokelog.analysis.scorer import Column, Report, Row, ScoredGame, Scorer
 from pokelog.analysis.statistics import (
     Crosstable,
@@ -17,8 +17,6 @@ from pokelog.analysis.statistics import (
 )
 
 MEAN: Final = 1500
-POINTS_A_LOGIT: Final = 400 / math.log(10)
-_MOST_STEPS: Final = 500
 
 Matchup = tuple[str, str, HeadToHead]
 
@@ -97,7 +95,7 @@ def _rate(matchups: list[Matchup]) -> list[Row]:
         return table
 
     (points,) = tables(won, played)
-    (ratings,) = _fit(tables(won + draws / 2, played + draws), np.zeros(len(agents)))
+    (ratings,) = fit_ratings(tables(won + draws / 2, played + draws), np.zeros(len(agents)))
     generator = seeded_generator()
     rates = [
         results.resampled_rates(generator, prior=share / 2)
@@ -105,7 +103,8 @@ def _rate(matchups: list[Matchup]) -> list[Row]:
     ]
     resampled = np.column_stack(rates).clip(1e-6, 1 - 1e-6) * played
     refits = [
-        _fit(tables(part, played), ratings) for part in np.array_split(resampled, len(agents))
+        fit_ratings(tables(part, played), ratings)
+        for part in np.array_split(resampled, len(agents))
     ]
     spread = MEAN + POINTS_A_LOGIT * np.concatenate(refits)
     rows: list[Row] = []
@@ -123,28 +122,3 @@ def _rate(matchups: list[Matchup]) -> list[Row]:
             }
         )
     return sorted(rows, key=lambda row: -round(row["elo"], 6))
-
-
-def _fit(points: Floats, guess: Floats) -> Floats:
-    """For each table of who took how many points from whom, the likeliest ratings.
-
-    They are in logits with a mean of 0, by Newton's method.
-    """
-    ratings = np.tile(guess, (len(points), 1))
-    moving = np.arange(len(points))
-    for _ in range(_MOST_STEPS):
-        taken = points[moving]
-        games = taken + taken.transpose(0, 2, 1)
-        expected = 0.5 + np.tanh((ratings[moving, :, None] - ratings[moving, None, :]) / 2) / 2
-        weights = games * (expected * (1 - expected) + 1e-12)
-        # Only gaps matter, so the curvature is singular; adding 1 everywhere holds the mean still.
-        curvature = np.eye(len(guess)) * weights.sum(axis=2, keepdims=True) - weights + 1
-        slope = (taken - games * expected).sum(axis=2, keepdims=True)
-        steps = np.linalg.solve(curvature, slope)[:, :, 0]
-        reach = np.ptp(steps, axis=1)
-        # A step that changes no gap by more than a logit cannot overshoot.
-        ratings[moving] += steps / np.maximum(1, reach)[:, None]
-        moving = moving[reach > 1e-6]
-        if not len(moving):
-            break
-    return ratings

@@ -4,15 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pokelog_engine.battle.dice import KeyedDice, Stream
-from pokelog_engine.battle.state import MOVES, REPLACEMENTS, Battle
 from pokelog_engine.battle.terms import ACTIONS, DRAW
 from pokelog_engine.editions import EDITIONS
 from pokelog_engine.game import Picks, start_battle
 from pokelog_engine.knowledge.sets import one_of
 from pokelog_engine.mechanics.turn import step
-from pokelog_engine.search.expectimax import Expectimax
-from pokelog_engine.search.mcts import Mcts
-from pokelog_engine.search.roots import Roots
+from pokelog_engine.selfplay import by_expectimax, by_mcts
 from pokelog_engine.teams.library import random_team
 from pokelog_engine.teams.shipped import shipped_teams
 from pokelog_engine.value.features import Describer
@@ -22,7 +19,7 @@ Floats = NDArray[np.float32]
 
 LAMBDA = 0.85
 BLUNDER_PERCENT = 7  # a judge must also value the positions that poor moves lead to
-EXPLORATION = 0.2
+SEARCHES = {"mcts": by_mcts, "expectimax": by_expectimax}
 
 
 def draw_teams(stream: Stream) -> tuple[Picks, Picks]:
@@ -37,34 +34,6 @@ def draw_teams(stream: Stream) -> tuple[Picks, Picks]:
     return first.picks, one_of((first, second), stream).picks
 
 
-def _draw(actions: list[int], weights: list[float], stream: Stream) -> int:
-    left = sum(weights) * (stream.below(1 << 20) + 0.5) / (1 << 20)
-    for action, weight in zip(actions, weights, strict=True):
-        left -= weight
-        if left < 0:
-            return action
-    return actions[-1]
-
-
-def search(
-    b: Battle, kind: str, budget: int, valuer: Valuer, stream: Stream
-) -> tuple[float, list[int]]:
-    """The first seat's win probability, and an action for each side."""
-    if kind == "mcts":
-        roots = Roots([b], 0, valuer)
-        tree = Mcts(roots, stream.seed(), EXPLORATION)
-        tree.explore(budget if b.request == MOVES else budget // 3)
-        value = tree.value()
-        own, foes = ([n**4 for n in visits] for visits in (tree.visits(), tree.reply_visits()))
-    else:
-        cells = b.p1.legal.bit_count() * b.p2.legal.bit_count()
-        samples = min(max(round(budget / cells), 2), 8) if b.request == MOVES else 1
-        roots = Roots([b] * samples, 0, valuer)
-        matrix = Expectimax(roots, int(b.request != REPLACEMENTS), stream.seed())
-        value, own, foes = matrix.value, matrix.mix, matrix.reply_mix
-    return value, [_draw(roots.actions, own, stream), _draw(roots.replies[0], foes, stream)]
-
-
 def play_game(
     kind: str, budget: int, valuer: Valuer, seed: int
 ) -> tuple[list[Floats], list[float]]:
@@ -74,7 +43,7 @@ def play_game(
     positions, values, blunders = [], [], []
     describer = Describer(b)
     while not b.is_over():
-        value, actions = search(b, kind, budget, valuer, stream)
+        value, actions = SEARCHES[kind](b, budget, valuer, stream)
         describer.describe(b)
         positions.append(np.array(describer.features, dtype=np.float32))
         describer = Describer(b)  # in a search, too, a leaf is described from an earlier root

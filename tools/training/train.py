@@ -75,10 +75,10 @@ def main() -> None:
             fit(parameters, features, targets, max(len(targets) // 50, 200), rng)
             weights = as_weights(parameters, command)
             (work / f"weights-{number}.json").write_bytes(msgspec.json.encode(weights))
+            after, seconds = squared_error(parameters, *played[-1]), time.monotonic() - began
             print(
-                f"round {number}: {len(played[-1][1]):,} positions, squared error {error:.4f} before"
-                f" and {squared_error(parameters, *played[-1]):.4f} after fitting,"
-                f" {time.monotonic() - began:.0f} s",
+                f"round {number}: {len(played[-1][1]):,} positions, {seconds:.0f} s;",
+                f"squared error {error:.4f} before fitting and {after:.4f} after",
                 flush=True,
             )
     (args.out or SHIPPED / f"{args.search}.json").write_bytes(msgspec.json.encode(weights) + b"\n")

@@ -8,5 +8,7 @@ from pokelog_engine.battle.dice import Stream
 class RandomAgent(NoisyAgent):
     """Chooses evenly among its legal moves and switches."""
 
+    needs_facts = False
+
     def decide(self, observation: Observation, stream: Stream) -> str:
         return any_action(observation, stream)

@@ -22,6 +22,7 @@ class ExpectimaxAgent(NoisyAgent):
     """Looks `depth` turns ahead over `samples` worlds, and draws from the equilibrium mix."""
 
     needs_engine = True
+    needs_facts = False
 
     def __init__(
         self,

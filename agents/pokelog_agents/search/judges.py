@@ -8,7 +8,6 @@ from pokelog.harness.observation import Observation
 from pokelog_agents.search.expectimax import Depth, Samples
 from pokelog_agents.search.mcts import Iterations, Worlds
 from pokelog_agents.search.searching import (
-    EXPLORATION,
     by_candidate,
     run_expectimax,
     sample_roots,
@@ -18,14 +17,16 @@ from pokelog_agents.search.searching import (
 from pokelog_engine.battle.dice import Stream
 from pokelog_engine.networks import ValueName
 from pokelog_engine.search.mcts import Mcts
+from pokelog_engine.selfplay import EXPLORATION
 
-_CAVEAT = "This judge values positions by a hand-written formula, and has not been audited."
+_CAVEAT = "`pokelog audit` measures how far this judge can be trusted."
 
 
 class MctsJudge(Judge):
     """Half its iterations find how the foe would play; the rest try each candidate against that."""
 
     caveat = _CAVEAT
+    needs_facts = False
 
     def __init__(
         self, iterations: Iterations = 1000, worlds: Worlds = 8, value: ValueName = "mcts"
@@ -51,6 +52,7 @@ class ExpectimaxJudge(Judge):
     """Values each candidate against the foe's equilibrium mix."""
 
     caveat = _CAVEAT
+    needs_facts = False
 
     def __init__(
         self, depth: Depth = 1, samples: Samples = 16, value: ValueName = "expectimax"
@@ -69,3 +71,12 @@ class ExpectimaxJudge(Judge):
         )
         # The solver's rounding can stray past the ends by a hair.
         return by_candidate(roots, [min(max(value, 0.0), 1.0) for value in search.values])
+
+
+class MaterialJudge(ExpectimaxJudge):
+    """The audit's control: one turn ahead, by Pokémon and HP alone."""
+
+    caveat = "This judge counts only Pokémon and HP. It exists to show that an audit can fail."
+
+    def __init__(self) -> None:
+        super().__init__(depth=1, value="material")

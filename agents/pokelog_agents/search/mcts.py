@@ -9,7 +9,6 @@ from pokelog.harness.agent import Setting
 from pokelog.harness.observation import Observation
 from pokelog_agents.noisy import NoisyAgent, Share
 from pokelog_agents.search.searching import (
-    EXPLORATION,
     by_candidate,
     sample_roots,
     shared_settings,
@@ -18,6 +17,7 @@ from pokelog_agents.search.searching import (
 from pokelog_engine.battle.dice import Stream
 from pokelog_engine.networks import ValueName
 from pokelog_engine.search.mcts import Mcts
+from pokelog_engine.selfplay import EXPLORATION
 
 Iterations = Annotated[int, msgspec.Meta(ge=1, le=1_000_000)]
 Worlds = Annotated[int, msgspec.Meta(ge=1, le=1024)]
@@ -27,6 +27,7 @@ class MctsAgent(NoisyAgent):
     """Spreads `iterations` of decoupled UCT over `worlds`, and takes the most visited action."""
 
     needs_engine = True
+    needs_facts = False
 
     def __init__(
         self,

@@ -14,8 +14,6 @@ from pokelog_engine.search.expectimax import Expectimax
 from pokelog_engine.search.roots import Roots
 from pokelog_engine.view import View
 
-EXPLORATION = 0.2
-
 
 def shared_settings(value: ValueName) -> dict[str, Setting]:
     return {"value": valuer_named(value).name(), "prior": "library"}
@@ -28,8 +26,8 @@ def view_of(observation: Observation) -> View:
 
 
 def sample_roots(view: View, worlds: int, value: ValueName, stream: Stream) -> Roots:
-    """With the foe's team open, worlds differ only in counters and exact HP, so a few are reused."""
-    is_open = all(mon.pick for mon in view.foe.team)
+    """With the foe's team open, worlds differ only in counters and exact HP, so a few do."""
+    is_open = all(mon.pick for mon in view.foe.team) and not view.foe.will_move
     distinct = [
         sample_world(view, stream.seed()) for _ in range(min(worlds, 4) if is_open else worlds)
     ]

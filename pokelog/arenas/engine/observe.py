@@ -21,18 +21,19 @@ from pokelog_engine.forecast.forecaster import Blow, Forecaster
 from pokelog_engine.game import Game
 
 
-def observe(game: Game, seat: int, teams: Literal["hidden", "mirror", "open"]) -> Observation:
+def observe(
+    game: Game, seat: int, teams: Literal["hidden", "mirror", "open"], *, facts: bool = True
+) -> Observation:
     view = game.view(seat)
     own, foe = describe_side(view.own, view.edition), describe_side(view.foe, view.edition)
-    forecaster = Forecaster(view)
     moves = [choice.removeprefix("move ") for choice in view.legal if choice.startswith("move ")]
     slots = [int(choice.split()[1]) - 1 for choice in view.legal if choice.startswith("switch ")]
-    matchup, candidates = None, []
-    if forecaster.is_contested():
-        attacks = {id: forecaster.attack(id) for id in moves or _usable(own.active)}
-        matchup = _matchup(forecaster, own.active, foe, list(attacks.values()))
-        candidates = [_move(forecaster, id, attacks[id]) for id in moves]
-    candidates += [_switch(forecaster, slot, own.team[slot], foe) for slot in slots]
+    if facts:
+        matchup, candidates = _forecast(Forecaster(view), own, foe, moves, slots)
+    else:
+        matchup = None
+        candidates = [_move_candidate(id) for id in moves]
+        candidates += [_switch_candidate(slot, own.team[slot]) for slot in slots]
     return Observation(
         format=view.edition,
         seat=seat,
@@ -49,6 +50,26 @@ def observe(game: Game, seat: int, teams: Literal["hidden", "mirror", "open"]) -
     )
 
 
+def _move_candidate(id: str, facts: MoveFacts | None = None) -> Candidate:
+    move = move_info(id)
+    return Candidate(f"move {id}", "move", move.name, move=move, facts=facts)
+
+
+def _switch_candidate(slot: int, pokemon: Pokemon, matchup: Matchup | None = None) -> Candidate:
+    return Candidate(f"switch {slot + 1}", "switch", pokemon.name, slot=slot, matchup=matchup)
+
+
+def _forecast(
+    forecaster: Forecaster, own: Side, foe: Side, moves: list[str], slots: list[int]
+) -> tuple[Matchup | None, list[Candidate]]:
+    matchup, candidates = None, []
+    if forecaster.is_contested():
+        attacks = {id: forecaster.attack(id) for id in moves or _usable(own.active)}
+        matchup = _matchup(forecaster, own.active, foe, list(attacks.values()))
+        candidates = [_move(forecaster, id, attacks[id]) for id in moves]
+    return matchup, candidates + [_switch(forecaster, slot, own.team[slot], foe) for slot in slots]
+
+
 def _move(forecaster: Forecaster, id: str, blow: Blow | None) -> Candidate:
     hit_chance, is_estimate = forecaster.hit_chance(id)
     reason, is_certain = forecaster.failure(id)
@@ -61,8 +82,7 @@ def _move(forecaster: Forecaster, id: str, blow: Blow | None) -> Candidate:
         fails=reason if is_certain else "",
         blocked="" if is_certain else reason,
     )
-    move = move_info(id)
-    return Candidate(f"move {id}", "move", move.name, move=move, facts=facts)
+    return _move_candidate(id, facts)
 
 
 def _switch(forecaster: Forecaster, slot: int, pokemon: Pokemon, foe: Side) -> Candidate:
@@ -72,7 +92,7 @@ def _switch(forecaster: Forecaster, slot: int, pokemon: Pokemon, foe: Side) -> C
         matchup = _matchup(forecaster, pokemon, foe, attacks, hazards)
     else:
         matchup = Matchup("unknown", hazard_damage=hazards)
-    return Candidate(f"switch {slot + 1}", "switch", pokemon.name, slot=slot, matchup=matchup)
+    return _switch_candidate(slot, pokemon, matchup)
 
 
 def _usable(pokemon: Pokemon) -> list[str]:

@@ -1,0 +1,1 @@
+"""The audit: measurements that show whether a judge can be trusted."""
