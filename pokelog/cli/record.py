@@ -17,11 +17,13 @@ from pokelog.cli.spending import GAMES_AT_ONCE, Spending, spending_options
 from pokelog.errors import WrongCall, did_you_mean
 from pokelog.plugins import installed
 from pokelog.teams.files import load_teams
+from pokelog.text import counted
 from pokelog_engine.editions import EDITIONS
 from pokelog_engine.teams.picks import Team
 from pokelog_engine.teams.shipped import shipped_teams
 
 BASELINES: Final = ("random", "maxdamage", "heuristic")
+TRIAL_GAMES: Final = 4  # few, so that a first `score --scorer regret` is quick
 
 
 @click.command(epilog=f"Installed agents: {', '.join(installed('agent'))}.")
@@ -37,7 +39,7 @@ BASELINES: Final = ("random", "maxdamage", "heuristic")
     type=click.IntRange(min=1, max=100_000_000),
     metavar="N",
     default=16,
-    show_default=True,
+    show_default=f"16; {TRIAL_GAMES} with no AGENT",
     help="Games for each two agents. They come in seat-swapped pairs. With --positions, how many "
     "of the suite's positions each agent answers (by default all).",
 )
@@ -109,6 +111,8 @@ def record(
     if positions is not None:
         tournament = _exam(agents or BASELINES, positions, games, seed, edition)
     else:
+        if not agents and not _is_given("games"):
+            games = TRIAL_GAMES
         tournament = Tournament(
             matchups(agents or BASELINES, against),
             pairs=(games + 1) // 2,
@@ -126,20 +130,21 @@ def record(
         recording.play()
 
 
-def _exam(agents: Sequence[str], source: str, first: int, seed: int, edition: str) -> Exam:
-    def is_given(option: str) -> bool:
-        return click.get_current_context().get_parameter_source(option) != ParameterSource.DEFAULT
+def _is_given(option: str) -> bool:
+    return click.get_current_context().get_parameter_source(option) != ParameterSource.DEFAULT
 
-    for option in filter(is_given, ("against", "pairing", "teams")):
+
+def _exam(agents: Sequence[str], source: str, first: int, seed: int, edition: str) -> Exam:
+    for option in filter(_is_given, ("against", "pairing", "teams")):
         raise WrongCall(f"A suite's positions have their own teams and foes. Leave out --{option}.")
     suite = load_suite(source)
-    if is_given("edition") and edition != suite.edition:
+    if _is_given("edition") and edition != suite.edition:
         raise WrongCall(f"The suite {source} is of edition {suite.edition}. Leave out --edition.")
     size = len(suite.positions)
-    if not is_given("games"):
+    if not _is_given("games"):
         first = size
     elif first > size:
-        note(f"The suite {source} has only {size:,} positions.")
+        note(f"The suite {source} has only {counted(size, 'position')}.")
     entrants = {entrant.player.id: entrant for entrant in enter(agents)}
     return Exam([(entrant,) for entrant in entrants.values()], suite, min(first, size), seed)
 

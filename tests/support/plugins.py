@@ -84,3 +84,19 @@ class Turns(Scorer):
 class Overreaches(Turns):
     def add(self, pair):
         self.turns[pair[0].decisions[0].seat] += 1
+
+
+class Hedges(Picks):
+    """Takes the first candidate when it feels sure, else the second, and says how it felt."""
+
+    def choose(self, observation, context):
+        first, second = (candidate.id for candidate in observation.candidates[:2])
+        is_sure = context.seed % 2
+        odds = {first: 0.75, second: 0.25}
+        return Choice(first if is_sure else second, "agent", "", odds, 0.9 if is_sure else 0.3)
+
+
+class FailsWhenUnsure(Hedges):
+    def choose(self, observation, context):
+        choice = super().choose(observation, context)
+        return choice if choice.confidence > 0.5 else Choice(choice.action, "fallback", "refused")
