@@ -13,6 +13,7 @@ from pokelog_engine.game import Game, IllegalChoice, MalformedChoice
 from pokelog_engine.simulate import simulate
 from pokelog_engine.teams.legality import IllegalTeam
 from pokelog_engine.teams.picks import Pick, Team
+from support.docs import examples
 from support.random_games import drawn_teams, random_choices
 
 SPECIES = ("mew", "snorlax", "golem", "lapras", "arcanine", "gengar")
@@ -136,3 +137,8 @@ def test_the_data_file_matches_its_hash_and_holds_the_whole_pool():
     assert hashlib.sha256(compact.encode()).hexdigest() == stated
     pool = (DEX.species, DEX.moves, DEX.abilities, DEX.items)
     assert [len(each) for each in pool] == [80, 451, 105, 60]
+
+
+def test_the_documented_game_plays_to_its_end(capsys):
+    exec(examples("engine.md", "python")[0], {})
+    assert "|win|" in capsys.readouterr().out

@@ -1,7 +1,5 @@
 """A player is told nothing that it could not know, and nothing that is untrue."""
 
-from collections import Counter
-
 import pytest
 from msgspec.structs import replace
 
@@ -51,8 +49,8 @@ def disguised(team, known, chosen, edition, stream, fields):
 
 
 def twin_steps(seed, fields):
-    """Plays a game, then the same choices against a disguised foe for as long as the player hears
-    the same. Yields the two games and the player's seat."""
+    """Plays a game, then the same choices against a disguised foe for as long as that one can
+    make them. Yields the two games and the player's seat before each step."""
     stream, seat = Stream(seed), seed // 2 % 2
     edition, teams = drawn_teams(seed)
     game, history = Game(edition, teams, seed), []
@@ -70,8 +68,6 @@ def twin_steps(seed, fields):
     game = Game(edition, teams, seed)
     twin = Game(edition, (other, teams[1]) if seat else (teams[0], other), seed)
     for choices in history:
-        if game.narration(seat) != twin.narration(seat):
-            return
         yield game, twin, seat
         twins = list(choices)
         twins[1 - seat] = renamed.get(choices[1 - seat], choices[1 - seat])
@@ -84,14 +80,16 @@ def twin_steps(seed, fields):
 def test_unseen_moves_the_bench_and_the_teams_order_are_not_heard_or_seen():
     """Only the few effects that tell of them can make the two games sound different."""
     telling = ("Forewarn", "|drag|", "Sleep Talk", "Last Resort", "Struggle")
-    compared = Counter()
+    compared = 0
     for seed in SEEDS:
         for game, twin, seat in twin_steps(seed, ()):
-            compared[seed] += 1
-            assert_alike(game, twin, seat, "hidden", search=compared[seed] == 10)
-        heard = "".join(game.narration(seat) + twin.narration(seat))
-        assert compared[seed] in (0, 10) or any(effect in heard for effect in telling)
-    assert compared.total() > 8 * len(SEEDS)
+            if game.narration(seat) != twin.narration(seat):
+                heard = "".join(game.narration(seat) + twin.narration(seat))
+                assert any(effect in heard for effect in telling)
+                break
+            compared += 1
+            assert_alike(game, twin, seat, "hidden", search=compared % 10 == 0)
+    assert compared > 8 * len(SEEDS)
 
 
 @pytest.mark.parametrize("fields", [("ability",), ("item",), ("nature", "evs", "ivs")])
@@ -99,8 +97,10 @@ def test_an_ability_item_or_spread_is_not_seen_until_it_is_heard(fields):
     compared = 0
     for seed in SEEDS[1::2]:
         for game, twin, seat in twin_steps(seed, fields):
+            if game.narration(seat) != twin.narration(seat):
+                break
             compared += 1
-            assert_alike(game, twin, seat, "hidden", search=compared % 40 == 0)
+            assert_alike(game, twin, seat, "hidden", search=compared % 20 == 0)
     assert compared > len(SEEDS)
 
 
