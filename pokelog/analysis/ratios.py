@@ -127,9 +127,9 @@ def paired_difference(first: Sums, second: Sums, typical: float, top: float) -> 
     if not (size := len(shared)):
         return None
     ours, theirs = _columns(first, shared), _columns(second, shared)
-    means, residuals = zip(_centred(*ours), _centred(*theirs), strict=True)
-    gap = means[0] - means[1]
-    squares = float(np.square(residuals[0] - residuals[1]).sum())
+    (our_mean, our_pulls), (their_mean, their_pulls) = _centred(*ours), _centred(*theirs)
+    gap = our_mean - their_mean
+    squares = float(np.square(our_pulls - their_pulls).sum())
     variance = (squares + typical**2 / np.mean([ours[1], theirs[1]]) + gap**2) / size
     reach = _reach(variance, size)
     low, high = max(gap - reach, min(-top, gap)), min(gap + reach, max(top, gap))
@@ -138,7 +138,7 @@ def paired_difference(first: Sums, second: Sums, typical: float, top: float) -> 
         # A two-sided test at 5% with 80% power, and Guenther's allowance for Student's t.
         z, power = special.ndtri([0.975, 0.8])
         needed = math.ceil((z + power) ** 2 * variance / gap**2 + z**2 / 2)
-    return Difference(means[0], means[1], low, high, size, needed)
+    return Difference(our_mean, their_mean, low, high, size, needed)
 
 
 def _columns(sums: Sums, samples: Sequence[str]) -> tuple[Floats, Floats]:

@@ -98,7 +98,7 @@ class Compare(Scorer):
             opponents[agent].add(opponent)
         rows = [
             row
-            for first, second in self._couples(opponents)
+            for first, second in self._couples()
             for basis, meetings in _bases(first, second, opponents)
             for row in self._rows(first, second, basis, meetings)
         ]
@@ -112,17 +112,18 @@ class Compare(Scorer):
             notes = ["No two agents met, or played the same seeds and opponents or positions."]
         return Report(rows, "Paired comparison", COLUMNS, notes, warnings)
 
-    def _couples(self, opponents: dict[str, set[str]]) -> list[tuple[str, str]]:
-        """Those who met, or met a third. An archive of strangers holds few of them."""
-        met: defaultdict[str, list[str]] = defaultdict(list)
+    def _couples(self) -> list[tuple[str, str]]:
+        """Those who met, or met a third in one sample: not every two strangers of a ladder."""
+        met: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
         couples = set()
-        for agent in sorted(opponents):
-            for opponent in opponents[agent]:
-                met[opponent].append(agent)
-                if opponent in opponents and agent < opponent:
-                    couples.add((agent, opponent))
-        for agents in met.values():
-            couples.update(itertools.combinations(agents, 2))
+        for key in self.scores:
+            _, agent, opponent = key
+            if opponent != _SUITE and agent < opponent:
+                couples.add((agent, opponent))
+            for sample in self.scores[key]:
+                met[opponent, sample].add(agent)
+        for agents in set(map(frozenset, met.values())):
+            couples.update(itertools.combinations(sorted(agents), 2))
         return sorted(
             (second, first) if self.chosen[:1] == [second] else (first, second)
             for first, second in couples
@@ -144,7 +145,7 @@ class Compare(Scorer):
             sums = pooled(measure)
             if measure == "regret with fallbacks" and sums == pooled("regret"):
                 continue
-            if difference := paired_difference(*sums, typical, top=100):
+            if difference := paired_difference(*sums, typical, top=100.0):
                 seats = sum(each[sample][1] for each in played if each for sample in sums[0])
                 games = seats // seats_a_game or difference.samples
                 yield _row(first, second, measure, basis, difference, games)

@@ -11,6 +11,7 @@ from pokelog.analysis.ratios import Ratios, sample_of
 from pokelog.analysis.scorer import Column, Report, Row, ScoredGame, Scorer, Table
 from pokelog.analysis.taxonomy.rules import RULES, Turn
 from pokelog.analysis.taxonomy.turns import turns_of
+from pokelog.log.positions import is_answer
 from pokelog.log.replay import why_not_replayable
 from pokelog.log.rooms import is_from_showdown
 from pokelog.text import counted
@@ -52,6 +53,7 @@ class Taxonomy(Scorer):
         self.with_regret = regret
         self.needs = "judgements" if regret else "decisions"
         self.examples_kept = examples
+        self.in_suite = False
         self.examples: list[Row] = []
         self.figures: Ratios[tuple[str, str, str]] = Ratios()  # by agent, class and figure
         self.games: Counter[str] = Counter()  # by agent
@@ -59,6 +61,7 @@ class Taxonomy(Scorer):
 
     def add(self, pair: Sequence[ScoredGame]) -> None:
         record = pair[0].record
+        self.in_suite = is_answer(record.start)
         if not is_from_showdown(record) and (reason := why_not_replayable(record)):
             self.gaps["Skipped", reason] += len(pair)
             return
@@ -109,9 +112,10 @@ class Taxonomy(Scorer):
         self._trim_examples()
 
     def report(self) -> Report:
-        rows = [self._row(agent, kind) for agent in sorted(self.games) for kind in RULES]
+        kinds = [kind for kind, rule in RULES.items() if not (self.in_suite and rule.needs_outcome)]
+        rows = [self._row(agent, kind) for agent in sorted(self.games) for kind in kinds]
         is_judged = any(figure != "rate" for _, _, figure in self.figures)
-        notes = [f"{kind}. {rule.text}" for kind, rule in RULES.items()]
+        notes = [f"{kind}. {RULES[kind].text}" for kind in kinds]
         notes += [COST_NOTE] * is_judged
         for (done, why), games in sorted(self.gaps.items()):
             notes.append(f"{done} {counted(games, 'game')} {why}.")

@@ -1,6 +1,5 @@
 """The classes of mistake. A rule says whether a turn was an opportunity, and how it was met."""
 
-import itertools
 from collections.abc import Callable
 from typing import Final
 
@@ -11,6 +10,7 @@ from pokelog.analysis.taxonomy.story import Deeds, Story
 from pokelog.harness.observation import Observation
 
 LOSS: Final = 10.0  # percent of one Pokémon's HP
+_LONGEST_WAIT: Final = 200  # turns; an imported replay can be of any length
 
 
 @attrs.frozen
@@ -63,7 +63,7 @@ def wasted_setup(turn: Turn) -> Verdict:
         if turn.observation:
             return False if options.can_set_up(turn.observation) else None
         return False if (turn.seat, now.pokemon) in turn.story.known_to_set_up else None
-    for deeds in map(turn.own, itertools.count()):
+    for deeds in map(turn.own, range(_LONGEST_WAIT)):
         if deeds is None or deeds.struck or deeds.move == "Baton Pass":
             break
         if deeds.switched or deeds.left:
@@ -97,6 +97,7 @@ def _against_this_foe(turn: Turn, mistakes: Callable[[Observation], set[str]]) -
 class Rule:
     verdict: Callable[[Turn], Verdict]
     text: str
+    needs_outcome: bool = False  # so it cannot apply to an answer to a position
 
 
 RULES: Final = {
@@ -104,6 +105,7 @@ RULES: Final = {
         panic_switch,
         "Of the turns after a voluntary switch: it switched again, and over the two turns lost "
         f"{LOSS:.0f}% of a Pokémon more than the foe did.",
+        needs_outcome=True,
     ),
     "matchup_miss": Rule(
         matchup_miss,
@@ -114,11 +116,13 @@ RULES: Final = {
         bad_sack,
         "Of the turns that offered both that and a safe choice: it left or sent a Pokémon with "
         f"{options.HEALTHY}% HP or more in the way of a known knockout, and lost it unmoved.",
+        needs_outcome=True,
     ),
     "wasted_setup": Rule(
         wasted_setup,
         "Of the turns that offered a move to raise its own Attack, Sp. Atk or Speed: it used one, "
         "and the Pokémon fainted or was switched out before it attacked.",
+        needs_outcome=True,
     ),
     "missed_knockout": Rule(
         missed_knockout,
