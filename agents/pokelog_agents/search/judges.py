@@ -17,8 +17,9 @@ from pokelog_agents.search.searching import (
 from pokelog_engine.battle.dice import Stream
 from pokelog_engine.networks import ValueName
 from pokelog_engine.search.mcts import Mcts
-from pokelog_engine.selfplay import EXPLORATION
 
+# Three times the player's. A foe that commits to one reply by chance makes the values noisy.
+EXPLORATION = 0.6
 _CAVEAT = "`pokelog audit` measures how far this judge can be trusted."
 
 
@@ -29,7 +30,7 @@ class MctsJudge(Judge):
     needs_facts = False
 
     def __init__(
-        self, iterations: Iterations = 1000, worlds: Worlds = 8, value: ValueName = "mcts"
+        self, iterations: Iterations = 1200, worlds: Worlds = 8, value: ValueName = "mcts"
     ) -> None:
         self.iterations = iterations
         self.worlds = worlds
