@@ -11,6 +11,7 @@ from pokelog_engine.battle.snapshot import legal_choices, snapshot
 from pokelog_engine.battle.terms import SLEEP
 from pokelog_engine.checks.invariants import check
 from pokelog_engine.checks.pool_teams import clashes, pool_pick, pool_team
+from pokelog_engine.dex import DEX
 from pokelog_engine.game import Game, play_step
 from pokelog_engine.knowledge.sets import fits, one_of
 from pokelog_engine.knowledge.worlds import hp_range, sample_world
@@ -30,16 +31,18 @@ def assert_alike(game, twin, seat, teams, *, search):
             assert judge.search(observation, 1) == judge.search(twins, 1)
 
 
-def disguised(team, known, chosen, edition, stream, fields):
-    """Another team that fits: its order and its unseen Pokémon differ, and so may its `fields`."""
-    seen = {mon.species: mon for mon in known.team}
-    picks = [pick for pick in team.picks if pick.species in seen]
+def disguised(team, heard, chosen, edition, stream, fields):
+    """Another team, with other unused moves, unseen Pokémon, order and `fields`.
+
+    It is made without the view, which would hide that view's own leaks.
+    """
+    picks = [pick for pick in team.picks if DEX.species[pick.species].name in heard]
     for index, pick in enumerate(picks):
-        mon, other = seen[pick.species], pool_pick(pick.species, edition, stream)
-        kept = [move for move in pick.moves if move in mon.pp or f"move {move}" in chosen]
+        other = pool_pick(pick.species, edition, stream)
+        kept = [move for move in pick.moves if f"move {move}" in chosen]
         moves = tuple(dict.fromkeys([*kept, *other.moves]))[:4]
         other = replace(pick, moves=moves, **{field: getattr(other, field) for field in fields})
-        if fits(other, mon) and not clashes(other, picks[:index] + picks[index + 1 :]):
+        if not clashes(other, picks[:index] + picks[index + 1 :]):
             picks[index] = other
     while len(picks) < 6:
         stranger = pool_team(edition, stream).picks[0]
@@ -59,7 +62,9 @@ def twin_steps(seed, fields):
         game.step(history[-1])
     foes = teams[1 - seat]
     chosen = {choices[1 - seat] for choices in history}
-    other = disguised(foes, game.view(seat).foe, chosen, edition, stream, fields)
+    entries = (f"|switch|p{2 - seat}", f"|drag|p{2 - seat}")
+    heard = {line.split("|")[2][5:] for line in game.narration(seat) if line.startswith(entries)}
+    other = disguised(foes, heard, chosen, edition, stream, fields)
     slots = {pick.species: slot for slot, pick in enumerate(other.picks, 1)}
     renamed = {
         f"switch {slot}": f"switch {slots.get(pick.species)}"
