@@ -40,11 +40,12 @@ def warn(message: str) -> None:
     click.echo(f"{click.style('Warning:', fg='yellow')} {one_line(message)}", err=True)
 
 
-def note_if_interpreted() -> None:
+def note_if_interpreted(meanwhile: str = "") -> None:
     if not is_compiled():
         note(
             "The engine is running interpreted: the same results, more slowly. "
             "To compile it, reinstall pokelog with a C compiler present, and without -e."
+            + meanwhile
         )
 
 

@@ -71,7 +71,10 @@ def score(
     for label in archive.shared_labels:
         warn(f"Different agents share the label {label}. They are kept apart, as {label}#ID.")
     if scoring.needs == "judgements" and not scoring.is_quick(archive):
-        note_if_interpreted()
+        note_if_interpreted(
+            " Until then the default judge takes about a minute a game; for a rough first look, "
+            "add --judge mcts,iterations=50."
+        )
     with progress("Scored", int(scoring.games(archive).sum())) as advance:
         results = scoring.run(archive, jobs, advance)
     for warning in dict.fromkeys(w for each in results.values() for w in tables.warnings_of(each)):

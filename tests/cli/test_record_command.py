@@ -45,7 +45,7 @@ def labels(game):
 
 
 def test_a_round_robin_gives_every_two_agents_the_same_seat_swapped_pairs(tmp_path):
-    assert "Saved 12 games" in record(tmp_path, "--games", 4).stdout
+    assert "Saved 12 games" in record(tmp_path).stdout
     games = games_in(tmp_path)
     assert set(Counter(map(labels, games)).values()) == {2}
     dealt = Counter((each.seed, each.teams) for game in games for each in game.events(Setup))

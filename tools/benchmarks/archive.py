@@ -56,19 +56,19 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=400, help="recorded for each matchup")
     parser.add_argument("--large", type=int, default=100_000, help="games in the large archive")
     options = parser.parse_args()
-    start_up = statistics.median(run("--help")[0] for _ in range(9))
-    print(f"pokelog --help: {start_up:.2f} s")
+    clock, cpu, _ = map(statistics.median, zip(*(run("--help") for _ in range(9)), strict=True))
+    print(f"pokelog --help: {clock:.2f} s ({cpu:.2f} CPU s)")
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         os.environ["POKELOG_CACHE"] = str(folder / "cache")
         real, bare = folder / "real", folder / "bare"
 
-        recording = run("record", "--out", bare)[0]
-        cold, warm = (run("score", bare, "--scorer", "regret")[0] for _ in range(2))
-        listing = run("replay", bare)[0]
+        recording = run("record", "--out", bare)[1]
+        cold, warm = (run("score", bare, "--scorer", "regret")[1] for _ in range(2))
+        listing = run("replay", bare)[1]
         print(
-            f"With no options: record {recording:.1f} s, regret {cold:.1f} s "
-            f"({warm:.1f} s from the cache), replay {listing:.1f} s"
+            f"With no options, in CPU seconds: record {recording:.1f}, regret {cold:.1f} "
+            f"({warm:.1f} from the cache), replay {listing:.1f}"
         )
 
         games = 3 * options.games
