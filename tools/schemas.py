@@ -9,6 +9,7 @@ from pathlib import Path
 
 import msgspec
 
+from pokelog.arenas.showdown.lifecycle import Status
 from pokelog.harness.observation import Observation
 from pokelog.log.events import EVENTS
 from pokelog_engine.teams.picks import Team
@@ -17,6 +18,7 @@ FOLDER = Path(__file__).resolve().parent.parent / "schemas"
 TYPES = {
     "event": functools.reduce(operator.or_, EVENTS),
     "observation": Observation,
+    "status": Status,
     "team": Team,
 }
 

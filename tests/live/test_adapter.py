@@ -135,11 +135,12 @@ def test_revival_blessing_offers_the_fainted():
     garchomp, pawmot, ditto = team()
     members = [pawmot | {"reviving": True}, garchomp | {"condition": "0 fnt"}, ditto]
     seen = observed(
+        "|-damage|p1a: Garchomp|0 fnt",
         "|faint|p1a: Garchomp",
         "|switch|p1a: Pawmot|Pawmot, L80, M|243/243",
         asked=request(members=members, forceSwitch=[True]),
     )
-    assert ids(seen) == ["switch 2"]
+    assert (ids(seen), seen.own.team[1].stats["hp"]) == (["switch 2"], 282)
     assert "revives" in Brief(seen, facts=True, turns=2).actions["switch garchomp"]
 
 

@@ -121,6 +121,22 @@ def test_a_connection_that_stays_lost_leaves_the_game_unfinished(showdown, rival
     assert "1 unfinished" in pokelog("verify", out).stdout
 
 
+def test_a_drop_while_searching_searches_again(showdown, rival, out, monkeypatch):
+    monkeypatch.setenv("SHOWDOWN_PASSWORD", PASSWORD)
+    seen = []
+
+    def listen(event):
+        if stage := getattr(event, "stage", ""):
+            seen.append(stage)
+        if stage == "searching":
+            relay.cut()
+
+    with Relay(showdown) as relay, opponent(showdown, rival):
+        monkeypatch.setenv("SHOWDOWN_SERVER_URL", relay.address)
+        play(LiveRun(Plan("maxdamage", out, mode="challenge", user=rival), listen))
+    assert seen[-5:] == ["searching", "reconnecting", "match_found", "playing", "ready"]
+
+
 def test_stopping_a_search_returns_to_ready(showdown, out):
     seen = []
 

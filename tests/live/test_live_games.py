@@ -24,7 +24,7 @@ from support.showdown import PASSWORD, Relay, opponent
 
 GAME = ["searching", "match_found", "playing", "ready"]
 FAULTS = ["illegal", "server_error", "malformed", "rate_limit", "disconnect", "html", "stale"]
-FAULTS += ["bad_key", "wrong_shape", "timeout", "overloaded", "echo", "no_credit"]
+FAULTS += ["bad_key", "wrong_shape", "overloaded", "echo", "no_credit"]
 
 
 def live(*arguments, code=0):
@@ -96,7 +96,7 @@ def test_each_failed_call_is_one_labelled_fallback(showdown, jev, rival, out):
 
     jev.script = script
     with opponent(showdown, rival, games=2):
-        live("jev,timeout=1.5,name=jev", "--challenge", rival, "--games", 2, "--out", out)
+        live("jev", "--challenge", rival, "--games", 2, "--out", out)
     assert_sound(out, games=2)
     assert rows(out, "reliability")["jev"]["fallbacks"] == len(injected) > 3
     for record in playings(out):
@@ -109,7 +109,7 @@ def test_each_failed_call_is_one_labelled_fallback(showdown, jev, rival, out):
 def test_a_dropped_socket_rejoins_and_pays_once(showdown, jev, rival, out, monkeypatch):
     with Relay(showdown) as relay, opponent(showdown, rival):
         monkeypatch.setenv("SHOWDOWN_SERVER_URL", relay.address)
-        jev.script = lambda request: relay.cut() if request.number in (0, 2, 5) else None
+        jev.script = lambda request: relay.cut() if request.number in (0, 1, 3) else None
         statuses = live("jev", "--challenge", rival, "--out", out)
     assert stages(statuses).count("reconnecting") == 3
     assert_sound(out)

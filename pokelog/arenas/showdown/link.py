@@ -1,6 +1,7 @@
 """A logged-in connection that can be made again, and the waiting for what it brings."""
 
 import contextlib
+import math
 import queue
 import time
 from collections.abc import Callable
@@ -12,6 +13,7 @@ from pokelog.arenas.showdown.lobby import Lobby
 from pokelog.arenas.showdown.settings import Settings
 from pokelog_engine.dex import to_id
 
+_FIRST_PAUSE: Final = 0.1
 _LONGEST_PAUSE: Final = 5.0
 
 
@@ -38,6 +40,7 @@ class Link:
         self._on_room_frame, self._should_abandon = on_room_frame, should_abandon
         self._inbox: queue.SimpleQueue[Heard | None] = queue.SimpleQueue()
         self._connection: Connection | None = None
+        self._retry_until, self._pause = -math.inf, _FIRST_PAUSE
 
     def wake(self) -> None:
         self._inbox.put(None)
@@ -110,18 +113,21 @@ class Link:
                 "Check SHOWDOWN_USERNAME, SHOWDOWN_PASSWORD and SHOWDOWN_LOGIN_URL.",
             )
 
-    def reopen(self, reason: str, until: float) -> None:
-        """Tries until then. The name may be taken meanwhile by the connection that was lost."""
-        pause = 0.1
-        while time.monotonic() < until:
+    def reopen(self, reason: str, *, was_sound: bool) -> None:
+        """Connections that drop before they are of use share one deadline and one back-off."""
+        now = time.monotonic()
+        if was_sound or now > self._retry_until + self._deadlines.reconnect:
+            self._retry_until, self._pause = now + self._deadlines.reconnect, _FIRST_PAUSE
+        while (left := self._retry_until - time.monotonic()) > 0:
+            self.close()
+            self.wait_for(lambda: False, min(self._pause, left))
+            self._pause = min(2 * self._pause, _LONGEST_PAUSE)
             try:
                 return self.open(lambda stage, detail: None)
             except LiveError as error:
+                # Others pass: even the name is taken until the server notices the drop.
                 if error.fault == "wrong_password":
                     raise
-                self.close()
-                self.wait_for(lambda: False, min(pause, until - time.monotonic()))
-                pause = min(2 * pause, _LONGEST_PAUSE)
         raise LiveError(
             "connection_lost",
             f"The connection to {self._settings.server.address} was lost ({reason}), and "

@@ -98,27 +98,18 @@ class Session:
         self.report(Status(stage, detail, game=self._battle.slot if self._battle else ""))
 
     def _persist(self, work: Callable[[], object]) -> None:
-        """Does the work again after each lost connection, unless they come in quick succession."""
-        until = 0.0
+        """Starts the work again after each lost connection."""
         while True:
             began = time.monotonic()
             try:
                 work()
                 return
             except Disconnected as reason:
-                if (
-                    not until
-                    or time.monotonic() - began > self.deadlines.answer
-                    or self._moved(began)
-                ):
-                    until = time.monotonic() + self.deadlines.reconnect
+                was_sound = time.monotonic() - began > self.deadlines.answer
+                if battle := self._battle:
+                    was_sound, battle.is_online = was_sound or battle.is_online, False
                 self._report("reconnecting", str(reason))
-                if self._battle:
-                    self._battle.is_online = False
-                self._link.reopen(str(reason), until)
-
-    def _moved(self, since: float) -> bool:
-        return self._battle is not None and self._battle.is_online and self._last_heard > since
+                self._link.reopen(str(reason), was_sound=was_sound)
 
     def _hear(self, frame: str) -> None:
         header, _, body = frame.partition("\n")

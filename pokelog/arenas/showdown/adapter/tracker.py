@@ -126,7 +126,8 @@ class Tracker:
 
     def _health(self, line: Line) -> None:
         mon = self._mon(line)
-        mon.health = read_health(line.args[1])
+        health = read_health(line.args[1])
+        mon.health = health if health.hp else Health(0, mon.health.most)  # "0 fnt" has no maximum
         attacker = self._foe(line)
         if (
             line.kind == "-damage"
