@@ -33,7 +33,7 @@ def play(games: int, seed: str, files: list[Path]) -> list[str]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", type=Path, help="games from traces.js, not fresh ones")
-    parser.add_argument("--games", type=int, default=200, help="for each edition and kind of team")
+    parser.add_argument("--games", type=int, default=100, help="for each edition and kind of team")
     parser.add_argument("--seed", default="0")
     args = parser.parse_args()
     coverage = Coverage(data_file=None, branch=True, source=RULES, config_file=False)
