@@ -13,7 +13,7 @@ Verdict = tuple[float, list[int]]  # the first seat's win probability, and an ac
 
 
 def _draw(actions: list[int], weights: list[float], stream: Stream) -> int:
-    left = sum(weights) * (stream.below(1 << 20) + 0.5) / (1 << 20)
+    left = sum(weights) * (int(stream.below(1 << 20)) + 0.5) / (1 << 20)
     for action, weight in zip(actions, weights, strict=True):
         left -= weight
         if left < 0:

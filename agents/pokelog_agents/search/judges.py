@@ -1,5 +1,6 @@
 """The search players' searches, made to put a value on every candidate."""
 
+import math
 from collections.abc import Mapping
 
 from pokelog.analysis.judge import Judge
@@ -20,7 +21,17 @@ from pokelog_engine.search.mcts import Mcts
 
 # Three times the player's. A foe that commits to one reply by chance makes the values noisy.
 EXPLORATION = 0.6
+_ODDS_FACTOR = 0.84
 _CAVEAT = "`pokelog audit` measures how far this judge can be trusted."
+
+
+def _calibrated(value: float) -> float:
+    """Exploring makes both sides err, which pulls values towards even and flatters the player.
+
+    This undoes that at the default budget. Square roots, unlike powers, agree on every machine.
+    """
+    won, lost = (share * math.sqrt(math.sqrt(share)) for share in (value, 1.0 - value))
+    return _ODDS_FACTOR * won / (_ODDS_FACTOR * won + lost)
 
 
 class MctsJudge(Judge):
@@ -30,15 +41,21 @@ class MctsJudge(Judge):
     needs_facts = False
 
     def __init__(
-        self, iterations: Iterations = 1200, worlds: Worlds = 8, value: ValueName = "mcts"
+        self,
+        iterations: Iterations = 1200,
+        worlds: Worlds = 8,
+        value: ValueName = "mcts",
+        calibrated: bool = True,
     ) -> None:
         self.iterations = iterations
         self.worlds = worlds
         self.value: ValueName = value
+        self.calibrated = calibrated
 
     def settings(self) -> Mapping[str, Setting]:
         budget = {"iterations": self.iterations, "worlds": self.worlds, "exploration": EXPLORATION}
-        return {**budget, **shared_settings(self.value)}
+        calibration = {"calibration": f"{_ODDS_FACTOR}*odds^1.25"} if self.calibrated else {}
+        return {**budget, **shared_settings(self.value), **calibration}
 
     def search(self, observation: Observation, seed: int) -> Mapping[str, float]:
         stream = Stream(seed % (1 << 63))
@@ -46,7 +63,8 @@ class MctsJudge(Judge):
         search = Mcts(roots, stream.seed(), EXPLORATION)
         half = self.iterations // 2
         search.explore(max(half, self.worlds))  # the foe must have chosen in every world
-        return by_candidate(roots, search.appraise(max(half // len(roots.actions), 1)))
+        values = search.appraise(max(half // len(roots.actions), 1))
+        return by_candidate(roots, [*map(_calibrated, values)] if self.calibrated else values)
 
 
 class ExpectimaxJudge(Judge):
