@@ -32,8 +32,9 @@ from pokelog_engine.game import Game
 from pokelog_engine.teams.picks import Team
 from pokelog_engine.teams.shipped import shipped_teams
 
-JUDGES = ("mcts,iterations=20000", "expectimax,depth=2,samples=8")
-SCREEN = "mcts,iterations=200"
+# The mcts judge's calibration is fitted at its default budget, and not at these.
+JUDGES = ("mcts,iterations=10000,worlds=32,calibrated=off", "expectimax,depth=2,samples=6")
+SCREEN = "mcts,iterations=200,calibrated=off"
 PLAYERS = ("heuristic", "heuristic,noise=0.15", "maxdamage,noise=0.15", "mcts,iterations=60")
 PHASES = {"opening": range(3), "middle": range(3, 7), "ending": range(7, 11)}  # by Pokémon fainted
 # Positions take these in turn, so that the first N of a suite are as varied as the whole.
@@ -124,6 +125,8 @@ def find(task: tuple[Plan, int]) -> tuple[tuple[Team, Team], Position]:
 
 
 def build(name: str, plan: Plan, size: int, jobs: int) -> Suite:
+    infos = [judging(spec).info for spec in plan.judges]
+    judges = tuple(Player(i.name, i.id, i.name, i.version, i.settings) for i in infos)
     teams: list[Team] = []
     positions = []
     for seated, position in run_tasks(find, ((plan, number) for number in range(size)), jobs):
@@ -132,8 +135,6 @@ def build(name: str, plan: Plan, size: int, jobs: int) -> Suite:
         positions.append(replace(position, teams=places))
         if len(positions) % 50 == 0:
             print(f"{len(positions)} of {size}", file=sys.stderr)
-    infos = [judging(spec).info for spec in plan.judges]
-    judges = tuple(Player(i.name, i.id, i.name, i.version, i.settings) for i in infos)
     return Suite(name, plan.edition, judges, tuple(teams), tuple(positions))
 
 
