@@ -39,7 +39,7 @@ def enter(specs: Sequence[str]) -> list[Entrant]:
     by_label: dict[str, tuple[str, Entrant]] = {}
     entrants = []
     for spec in specs:
-        player = _player(_plugin(spec))
+        player = player_of(_plugin(spec))
         own_id = player.id
         if player.label not in by_label:
             if twins := sum(other_id == own_id for other_id, _ in by_label.values()):
@@ -54,7 +54,7 @@ def enter(specs: Sequence[str]) -> list[Entrant]:
     return entrants
 
 
-def _player(plugin: Plugin[Agent]) -> Player:
+def player_of(plugin: Plugin[Agent]) -> Player:
     agent = plugin.instance
     try:
         settings = msgspec.convert(dict(agent.settings()), dict[str, Setting])
