@@ -188,7 +188,7 @@ class Describer:
         self._flag(team_roles & SETS_WEATHER != 0 and b.weather == NONE, 1.0)
 
     def _duels(self, side: Side) -> None:
-        """The team's edges over the foe's: on average, by its best, and against the worst threat."""
+        """Its edges over the foe: on average, by its best, and against the worst threat."""
         foe = side.foe
         foes = float(count_bits(foe.standing))
         total = strength = 0.0
