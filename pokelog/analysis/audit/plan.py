@@ -82,6 +82,6 @@ class Size:
     fault_games: int
 
 
-FULL: Final = Size(1000, 300, 100, 200, 900, 4000, 1500, 100)
+FULL: Final = Size(1000, 300, 100, 200, 1100, 6000, 1500, 100)
 SMALLER: Final = attrs.evolve(FULL, against_heuristic=300, a_pairing=100)
 QUICK: Final = Size(48, 8, 4, 16, 80, 300, 100, 10)

@@ -28,6 +28,7 @@ from pokelog_engine.selfplay import by_mcts
 _VALUE: Final = "mcts"
 _LEAVES: Final = 120  # a turn, for the search that plays on for both sides
 _FIRST_LEAVES: Final = 600  # for the foe's reply to the move in question
+_REPEATS: Final = 4  # a loss of a few points hides under the noise of a whole game
 _BINS: Final = 10
 
 # The judge's value of its best move, and how that move fared; then the regret of the move chosen,
@@ -56,13 +57,20 @@ def _play_out(b: Battle, seat: int, choice: str, seed: int) -> tuple[float, floa
 
 def _outcome(game: Game, each: Sampled) -> Outcome:
     decision, judgement = each.decision, each.decision.judgement
-    seed = derive_seed("playout", each.game, decision.step, decision.seat)
-    points, luck = _play_out(game.fork(seed), decision.seat, judgement.best, seed + 1)
-    predicted = realised = 0.0
-    if judgement.is_live and decision.choice.action != judgement.best:
-        chosen = _play_out(game.fork(seed), decision.seat, decision.choice.action, seed + 1)
-        predicted, realised = decision.regret, points - luck - (chosen[0] - chosen[1])
-    return judgement.values[judgement.best], points, predicted, realised
+
+    def play_out(choice: str, repeat: int) -> tuple[float, float]:
+        seed = derive_seed("playout", each.game, decision.step, decision.seat, repeat)
+        return _play_out(game.fork(seed), decision.seat, choice, seed + 1)
+
+    promised = judgement.values[judgement.best]
+    if not judgement.is_live or decision.choice.action == judgement.best:
+        return promised, play_out(judgement.best, 0)[0], 0.0, 0.0
+    best, chosen = (
+        np.array([play_out(choice, repeat) for repeat in range(_REPEATS)])
+        for choice in (judgement.best, decision.choice.action)
+    )
+    points_lost, luck_lost = (best - chosen).mean(axis=0).tolist()
+    return promised, float(best[0, 0]), decision.regret, points_lost - luck_lost
 
 
 def _play_batch(task: _Task) -> tuple[int, list[Outcome]]:
@@ -100,7 +108,7 @@ def played_out(
         by_game[each.game].append(each)
     folder = ground.folder / "playouts"
     folder.mkdir(exist_ok=True)
-    method = (valuer_named(_VALUE).name(), _LEAVES, _FIRST_LEAVES)
+    method = (valuer_named(_VALUE).name(), _LEAVES, _FIRST_LEAVES, _REPEATS)
 
     def tasks() -> Iterator[_Task]:
         for _, batch in played.archive.batches(played.mask, BATCH_GAMES):
@@ -115,7 +123,7 @@ def played_out(
             advance(games)
     rows = np.array(sorted(outcomes))
     ratio = bootstrapped(rows, lambda rows: float(rows[:, 3].sum() / (rows[:, 2].sum() or np.nan)))
-    differing = f"{np.count_nonzero(rows[:, 2]):,} decisions, both moves"
+    differing = f"{np.count_nonzero(rows[:, 2]):,} decisions, {_REPEATS} times each"
     yield Figure("Realised loss over predicted regret", *ratio, differing, 0.7, 1.3)
     error, sample_size = bootstrapped(rows, calibration_error), f"{len(rows):,} positions"
     yield Figure(
