@@ -11,7 +11,7 @@ from pokelog_engine.battle.terms import SLEEP
 from pokelog_engine.game import start_battle
 from pokelog_engine.networks import Weights, network_of, valuer_named
 from pokelog_engine.search.luck import step_with_luck
-from pokelog_engine.search.playout import random_action, random_step
+from pokelog_engine.search.playout import random_step
 from pokelog_engine.teams.legality import check_team
 from pokelog_engine.teams.library import random_team, sets_for
 from pokelog_engine.teams.shipped import shipped_teams
@@ -119,10 +119,12 @@ def test_the_networks_were_trained_apart_and_are_named_by_their_weights():
 
 def test_the_luck_of_a_step_averages_to_nothing():
     start, stream, lucks = mirror(), Stream(3), []
-    actions = 0, random_action(start.p2, stream) % 4
+    attack = next(i for i, move in enumerate(start.p1.active.build.moves) if move.base_power)
     for _ in range(150):
         battle = start.copy(KeyedDice(stream.seed()))
-        lucks.append(step_with_luck(battle, *actions, valuer_named("material"), stream.seed()))
+        lucks.append(
+            step_with_luck(battle, attack, attack, valuer_named("material"), stream.seed())
+        )
     assert np.std(lucks) > 0
     assert abs(np.mean(lucks)) < 3.5 * np.std(lucks) / math.sqrt(len(lucks))
 
