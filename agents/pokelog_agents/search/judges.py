@@ -22,7 +22,9 @@ from pokelog_engine.search.mcts import Mcts
 # Three times the player's. A foe that commits to one reply by chance makes the values noisy.
 EXPLORATION = 0.6
 _ODDS_FACTOR = 0.84
-_CAVEAT = "`pokelog audit` measures how far this judge can be trusted."
+_CAVEAT = (
+    "This judge misses some bars of `pokelog audit`: it favours agents that search as it does."
+)
 
 
 def _calibrated(value: float) -> float:
