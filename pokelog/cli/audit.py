@@ -110,7 +110,9 @@ def audit(
 
 def _row(figure: Figure, quick: bool) -> Row:
     value, low, high = (format(x, figure.format) for x in (figure.value, figure.low, figure.high))
-    verdict = "met" if figure.passes(leniently=quick) else "MISSED"
+    verdict = "met" if figure.passes() else "MISSED"
+    if quick and not figure.passes() and figure.passes(leniently=True):
+        verdict = "unclear"
     return {
         "Check": figure.check,
         "Measured": value,
